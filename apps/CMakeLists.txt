@@ -1,0 +1,15 @@
+add_library(abstrata_command_line STATIC common/command_line.cpp)
+target_include_directories(abstrata_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(abstrata_command_line PUBLIC abstrata_core PRIVATE Boost::program_options)
+
+file(GLOB commands CONFIGURE_DEPENDS abstrata/*.cpp)
+if(commands)
+  add_executable(abstrata ${commands})
+  target_link_libraries(abstrata PRIVATE abstrata_command_line abstrata_report abstrata_study)
+endif()
+
+file(GLOB summary CONFIGURE_DEPENDS summary/*.cpp)
+if(summary)
+  add_executable(abstrata-summary ${summary})
+  target_link_libraries(abstrata-summary PRIVATE abstrata_command_line abstrata_report)
+endif()

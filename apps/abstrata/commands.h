@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "common/command_line.h"
+#include "study/study_file.h"
+
+namespace abstrata {
+
+/// Adds a command to `abstrata`. Define one at namespace scope in the command's file:
+///
+///     const Subcommand rate_subcommand(rate_command);
+struct Subcommand {
+  explicit Subcommand(Command (*make)()) noexcept;
+};
+
+Option data_directory_option();
+/// --data-dir, else $ABSTRATA_DATA, else ./data.
+std::filesystem::path data_directory(const Arguments& arguments);
+
+/// `own` followed by the options of every one-file command: --csv, -o, --set and --threads.
+std::vector<Option> with_one_file_options(std::vector<Option> own);
+
+/// Runs the study that a one-file command builds, the way `run` does, and prints its results.
+int run_one_file_study(const Arguments& arguments, const std::function<StudyFile()>& build);
+
+}  // namespace abstrata

@@ -1,0 +1,29 @@
+# A library uses only those above it.
+abstrata_library(core PUBLIC fmt::fmt OpenMP::OpenMP_CXX Threads::Threads PRIVATE PkgConfig::xxhash)
+set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${CMAKE_BUILD_TYPE}")
+target_compile_definitions(abstrata_core
+                           PRIVATE "ABSTRATA_BUILD=\"abstrata ${PROJECT_VERSION} (${compiler})\"")
+
+abstrata_library(h5 PUBLIC abstrata_core PRIVATE HDF5::HDF5 MPI::MPI_CXX)
+
+abstrata_library(kernels PUBLIC abstrata_core PRIVATE hwy::hwy)
+include(kernels/targets.cmake OPTIONAL)
+
+abstrata_library(data PUBLIC abstrata_core PRIVATE abstrata_h5 abstrata_kernels Boost::headers
+                 LibArchive::LibArchive)
+include(data/fetch.cmake OPTIONAL)
+
+abstrata_library(network PUBLIC abstrata_kernels)
+
+abstrata_library(analysis PUBLIC abstrata_kernels PRIVATE Boost::headers Eigen3::Eigen)
+
+abstrata_library(store PUBLIC abstrata_h5)
+
+abstrata_library(report PUBLIC abstrata_store PRIVATE abstrata_analysis abstrata_data
+                 Boost::headers tomlplusplus::tomlplusplus)
+
+abstrata_library(schedule PUBLIC abstrata_core PRIVATE MPI::MPI_CXX)
+
+# Objects, not an archive: planners register themselves, so nothing refers to their files.
+abstrata_library(study OBJECT PUBLIC abstrata_analysis abstrata_data abstrata_network
+                 abstrata_schedule abstrata_store PRIVATE tomlplusplus::tomlplusplus)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace abstrata {
+
+/// The release and the compiler, such as "abstrata 0.1.0 (GNU 12.2.0, Release)".
+std::string build_description();
+
+}  // namespace abstrata

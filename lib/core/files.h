@@ -1,0 +1,64 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace abstrata {
+
+/// An open POSIX file.
+class FileDescriptor {
+ public:
+  /// Throws an `InputError` that names the file and the cause.
+  FileDescriptor(const std::filesystem::path& path, int flags);
+  FileDescriptor(const FileDescriptor&) = delete;
+  FileDescriptor& operator=(const FileDescriptor&) = delete;
+  ~FileDescriptor();
+
+  int get() const { return descriptor_; }
+  void write(std::span<const std::byte> bytes) const;
+  /// Returns once all that was written to the file, through any descriptor, is on the disk.
+  void sync() const;
+
+ private:
+  std::filesystem::path path_;
+  int descriptor_;
+};
+
+/// A file that takes its place whole or not at all: write to `path()`, then `publish()`.
+class PendingFile {
+ public:
+  explicit PendingFile(std::filesystem::path target);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  const std::filesystem::path& path() const { return partial_; }
+  void publish();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path partial_;
+};
+
+/// A new folder in the system's temporary one, removed with its contents on destruction.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+std::string read_file(const std::filesystem::path& path);
+
+/// Replaces the file, whole or not at all.
+void write_file(const std::filesystem::path& path, std::string_view content);
+
+}  // namespace abstrata

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace abstrata {
+
+/// The number of threads that parallel work started from the calling thread may use.
+size_t thread_count();
+void set_thread_count(size_t count);
+
+/// Calls `work(index)` for each index below `count`, in any order and on any thread, and rethrows
+/// the first exception. To keep results free of the thread count, size the pieces by the problem
+/// alone and combine them in index order.
+void parallel_for(size_t count, const std::function<void(size_t)>& work);
+
+}  // namespace abstrata

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+# One test program for each folder of lib/.
+foreach(library core h5 kernels data network analysis store report schedule study)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${library}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(test_${library} ${sources})
+  target_include_directories(test_${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(test_${library}
+                             PRIVATE ABSTRATA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+  target_compile_options(test_${library} PRIVATE -O1)
+  target_link_libraries(test_${library} PRIVATE abstrata_${library} abstrata_data GTest::gmock_main
+                                                rapidcheck)
+  set_target_properties(test_${library} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                   ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(test_${library} DISCOVERY_MODE PRE_TEST TEST_PREFIX ${library}.
+                       PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
+endforeach()

@@ -1,0 +1,12 @@
+find_package(benchmark REQUIRED)
+
+# Each NAME.cpp here is the program bench_NAME, built on request: `cmake --build build -t benchmarks`.
+add_custom_target(benchmarks)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_link_libraries(bench_${name} PRIVATE abstrata_study benchmark::benchmark)
+  add_dependencies(benchmarks bench_${name})
+endforeach()

@@ -1,0 +1,92 @@
+#include "kernels/pair_counts.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "core/threads.h"
+#include "kernels/instruction_set.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/pair_counts.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace abstrata::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr size_t panel_width = 32;
+// Counts gather in bytes, each of which gains at most 8 from a block.
+constexpr size_t panel_depth = 31;
+constexpr size_t tile_width = 4;
+
+/// Adds to `sums` the bits that one column, whose words are `stride` apart, shares with each column
+/// of `panel`.
+HWY_INLINE void count_against_panel(const uint64_t* column, size_t stride, const uint64_t* panel,
+                                    size_t depth, uint64_t* sums) {
+  const hn::CappedTag<uint64_t, panel_width / tile_width> words;
+  const hn::Repartition<uint8_t, decltype(words)> bytes;
+  const size_t lanes = hn::Lanes(words);
+  for (size_t first = 0; first < panel_width; first += tile_width * lanes) {
+    hn::Vec<decltype(bytes)> counts[tile_width];
+    HWY_UNROLL(4)
+    for (auto& count : counts) count = hn::Zero(bytes);
+    for (size_t block = 0; block < depth; ++block) {
+      const auto own = hn::Set(words, column[block * stride]);
+      HWY_UNROLL(4)
+      for (size_t i = 0; i < tile_width; ++i) {
+        const auto other = hn::Load(words, panel + block * panel_width + first + i * lanes);
+        const auto shared = hn::BitCast(bytes, hn::And(own, other));
+        counts[i] = hn::Add(counts[i], hn::PopulationCount(shared));
+      }
+    }
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < tile_width; ++i) {
+      uint64_t* sum = sums + first + i * lanes;
+      hn::StoreU(hn::Add(hn::LoadU(words, sum), hn::SumsOf8(counts[i])), words, sum);
+    }
+  }
+}
+
+/// Fills the counts of the panel that starts at column `first` with itself and the columns before.
+void count_panel(const BitSlices& slices, size_t first, Matrix<size_t>& counts) {
+  const size_t end = std::min(first + panel_width, slices.columns);
+  std::vector<uint64_t> sums(end * panel_width);
+  HWY_ALIGN uint64_t panel[panel_depth * panel_width] = {};
+  for (size_t top = 0; top < slices.rows; top += panel_depth) {
+    const size_t depth = std::min(panel_depth, slices.rows - top);
+    for (size_t block = 0; block < depth; ++block) {
+      std::copy_n(&slices(top + block, first), end - first, panel + block * panel_width);
+    }
+    for (size_t i = 0; i < end; ++i) {
+      count_against_panel(&slices(top, i), slices.columns, panel, depth, &sums[i * panel_width]);
+    }
+  }
+  for (size_t i = 0; i < end; ++i) {
+    for (size_t j = first; j < end; ++j) {
+      counts(i, j) = counts(j, i) = sums[i * panel_width + j - first];
+    }
+  }
+}
+
+}  // namespace abstrata::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace abstrata {
+
+HWY_EXPORT(count_panel);
+
+Matrix<size_t> pair_counts(const BitSlices& slices) {
+  constexpr size_t width = HWY_STATIC_DISPATCH(panel_width);
+  Matrix<size_t> counts(slices.columns, slices.columns);
+  const size_t panels = (slices.columns + width - 1) / width;
+  // The last panel is the most work, so it starts first.
+  parallel_for(panels, [&](size_t index) {
+    ABSTRATA_DISPATCH(count_panel)(slices, (panels - 1 - index) * width, counts);
+  });
+  return counts;
+}
+
+}  // namespace abstrata
+#endif

@@ -3,7 +3,7 @@ set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Only MPI's C interface is used")
 find_package(MPI REQUIRED COMPONENTS C CXX)
 
 set(HDF5_PREFER_PARALLEL ON)
-find_package(HDF5 1.10.5 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 if(NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "The HDF5 in ${HDF5_INCLUDE_DIRS} is serial. Install or load one built with "
                       "MPI (Debian: libhdf5-openmpi-dev), or point HDF5_ROOT at it.")

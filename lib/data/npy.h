@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "core/array.h"
+#include "data/byte_source.h"
+#include "data/raw_array.h"
+
+namespace abstrata {
+
+constexpr std::string_view npy_magic = "\x93NUMPY";
+
+/// Reads NumPy's format: booleans, integers or floats, in either order and endianness.
+RawArray read_npy(ByteSource& source);
+
+/// Writes a file that `numpy.load` reads, whole or not at all. Text becomes byte strings.
+void write_npy(const std::filesystem::path& path, const Array& array);
+
+}  // namespace abstrata

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/samples.h"
+#include "data/coding.h"
+#include "data/raw_array.h"
+
+namespace abstrata {
+
+constexpr size_t most_rows = 2'000'000'000;
+constexpr size_t most_columns = 1'000'000;
+
+enum class SampleAxis { unstated, rows, columns };
+
+/// Which part of a file is the matrix of samples.
+struct Layout {
+  SampleAxis samples = SampleAxis::unstated;
+  std::optional<bool> header;     ///< Whether text starts with column names, where that is unclear.
+  std::vector<std::string> keep;  ///< Names, numbers from 1, or ranges "FIRST:LAST". Empty is all.
+  std::vector<std::string> drop;
+
+  bool operator==(const Layout&) const = default;
+};
+
+// A `source` is a file, or FILE:/name for one array of an .npz, HDF5 or MATLAB file. The content
+// tells the format, not the file's name. All three readers throw `InputError`.
+
+/// An array in the shape that it was saved in, such as labels or spike times.
+RawArray read_array(const std::filesystem::path& source);
+
+/// An array with a sample in each row, and only the chosen columns.
+RawArray read_matrix(const std::filesystem::path& source, const Layout& layout = {});
+
+/// Bits for 0/1, -1/+1 and IDX pixels; refuses other numbers unless `threshold` says how.
+BitMatrix read_bits(const std::filesystem::path& source, const Layout& layout = {},
+                    Threshold threshold = {});
+
+}  // namespace abstrata

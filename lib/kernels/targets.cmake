@@ -1,9 +1,10 @@
 # Highway includes each source once for every instruction set, which a unity file would break.
 set_target_properties(abstrata_kernels PROPERTIES UNITY_BUILD OFF)
 
-# Three instruction sets keep the build short. The portable one must have 128-bit vectors, so that
-# kernels can view lanes at several widths. Highway withholds it from GCC before 12.3 for a bug
-# seen on other architectures; the tests hold it to the same bits as the other two.
+# Few instruction sets keep the build short: AVX-512 with and without its later bit instructions,
+# AVX2, and a portable one. That one must have 128-bit vectors, so that kernels can view lanes at
+# several widths. Highway withholds it from GCC before 12.3 for a bug seen on other architectures;
+# the tests hold it to the same bits as the others.
 target_compile_definitions(
-  abstrata_kernels PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_EMU128)"
-                           HWY_BROKEN_EMU128=0)
+  abstrata_kernels PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_EMU128)"
+                           HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0)

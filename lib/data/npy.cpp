@@ -119,6 +119,10 @@ RawArray read_npy(ByteSource& source) {
   return array;
 }
 
+std::vector<size_t> read_npy_extents(ByteSource& source) {
+  return npy_extents(npy_value(npy_dictionary(source), "shape", source.name()), source.name());
+}
+
 void write_npy(const std::filesystem::path& path, const Array& array) {
   const std::string header = npy_header(array.shape);
   PendingFile pending(path);

@@ -26,10 +26,19 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
+struct SourceName {
+  std::filesystem::path file;
+  std::string member;  ///< Without a leading slash; empty if none is named.
+};
+
+/// Splits FILE:/name, unless a file has that whole name.
+SourceName split_source(const std::filesystem::path& source);
+
 // A `source` is a file, or FILE:/name for one array of an .npz, HDF5 or MATLAB file. The content
 // tells the format, not the file's name. All three readers throw `InputError`.
 
-/// An array in the shape that it was saved in, such as labels or spike times.
+/// An array in the shape that it was saved in, such as labels or spike times. In text, the name
+/// picks a column.
 RawArray read_array(const std::filesystem::path& source);
 
 /// An array with a sample in each row, and only the chosen columns.

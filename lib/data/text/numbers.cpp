@@ -1,0 +1,232 @@
+#include "data/text/numbers.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.h"
+#include "core/memory.h"
+#include "data/columns.h"
+#include "data/text_table.h"
+
+namespace abstrata {
+namespace {
+
+/// Collects rows of numbers, at a byte each for as long as they all fit in one.
+class RowCollector {
+ public:
+  /// `most_values` is an upper bound, so that the values are never moved as they grow.
+  RowCollector(const std::string& file, size_t most_values) : most_values_(most_values) {
+    array_.origin = file;
+    array_.format = Format::text;
+    narrow_.reserve(most_values);
+  }
+
+  void add(double value) {
+    if (wide_.empty() && std::abs(value) <= 127 && static_cast<int8_t>(value) == value) {
+      narrow_.push_back(static_cast<int8_t>(value));
+      return;
+    }
+    if (wide_.empty()) widen();
+    wide_.push_back(value);
+  }
+
+  /// Adds `count` digits up to `highest`, every `Stride`-th letter of `text` with `separator`
+  /// between them, if that is all that `text` is. Most tables of bits are read by this alone.
+  template <size_t Stride>
+  bool add_digits(std::string_view text, size_t count, char separator, uint8_t highest) {
+    if (!wide_.empty() || text.size() != Stride * (count - 1) + 1) return false;
+    const size_t start = narrow_.size();
+    narrow_.resize(start + count);
+    int8_t* const digits = &narrow_[start];
+    auto largest = static_cast<uint8_t>(text.back() - '0');
+    uint8_t strays = 0;
+    digits[count - 1] = static_cast<int8_t>(largest);
+#pragma omp simd reduction(max : largest) reduction(| : strays)
+    for (size_t i = 0; i < count - 1; ++i) {
+      const auto digit = static_cast<uint8_t>(text[Stride * i] - '0');
+      digits[i] = static_cast<int8_t>(digit);
+      largest = digit > largest ? digit : largest;
+      if constexpr (Stride > 1) strays |= text[Stride * i + 1] ^ separator;
+    }
+    if (largest <= highest && strays == 0) return true;
+    narrow_.resize(start);
+    return false;
+  }
+
+  void end_row(size_t line) { array_.lines.push_back(line); }
+
+  RawArray finish(size_t columns) && {
+    array_.extents = {array_.lines.size(), columns};
+    array_.values = wide_.empty() ? Numbers(std::move(narrow_)) : Numbers(std::move(wide_));
+    return std::move(array_);
+  }
+
+ private:
+  void widen() {
+    require_memory(16.0 * static_cast<double>(most_values_), "reading " + array_.origin,
+                   "Use a part of it, or save it as .npy in float32.");
+    wide_.reserve(most_values_);
+    wide_.assign(narrow_.begin(), narrow_.end());
+    narrow_ = std::vector<int8_t>();
+  }
+
+  size_t most_values_;
+  RawArray array_;
+  std::vector<int8_t> narrow_;
+  std::vector<double> wide_;
+};
+
+size_t most_values_in(const TextTable& table, size_t columns) {
+  LineCursor cursor = table.shape().body;
+  size_t rows = 0;
+  while (cursor.advance()) ++rows;
+  return std::min(rows * columns, table.shape().body.rest.size());
+}
+
+/// The columns of a table by their part in the matrix.
+struct ColumnRoles {
+  std::vector<size_t> values;
+  std::vector<size_t> blank;
+  bool row_names = false;  ///< The first column names or counts the rows.
+};
+
+ColumnRoles column_roles(const TextShape& shape, const Layout& layout) {
+  ColumnRoles roles;
+  const ColumnKind first = shape.kinds[0];
+  const bool asked_for =
+      !shape.names.empty() && std::ranges::count(layout.keep, shape.names[0]) +
+                                      std::ranges::count(layout.drop, shape.names[0]) >
+                                  0;
+  roles.row_names = shape.kinds.size() > 1 && !asked_for && first != ColumnKind::numbers &&
+                    first != ColumnKind::blank;
+  for (size_t column = roles.row_names ? 1 : 0; column < shape.kinds.size(); ++column) {
+    (shape.kinds[column] == ColumnKind::blank ? roles.blank : roles.values).push_back(column);
+  }
+  return roles;
+}
+
+/// The name of each of `columns`: its number among them where it has none. None if all lack one.
+std::vector<std::string> names_of(const TextShape& shape, std::span<const size_t> columns) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < columns.size() && !shape.names.empty(); ++i) {
+    const std::string& name = shape.names[columns[i]];
+    names.push_back(name.empty() ? std::to_string(i + 1) : name);
+  }
+  return names;
+}
+
+/// Refuses what would otherwise be lost, or be taken for a sample, without a word.
+void check_other_columns(const TextTable& table, const ColumnRoles& roles, const TextRow& row) {
+  for (const size_t column : roles.blank) {
+    if (row.cells[column].empty()) continue;
+    refuse("{} holds '{}', but that column is empty in the first rows. Fill it in or remove it.",
+           table.place(row.line, column), excerpt(row.cells[column]));
+  }
+  constexpr std::array summaries{"total", "totals", "grand total", "sum", "mean", "average"};
+  if (roles.row_names && std::ranges::any_of(summaries, [&](std::string_view word) {
+        return spells(row.cells[0], word);
+      })) {
+    refuse("{}, line {} is labelled '{}', so it is not a sample. Remove it, or start it with #.",
+           table.file(), row.line, row.cells[0]);
+  }
+}
+
+RawArray read_bit_strings(TextTable& table, const ColumnRoles& roles) {
+  RowCollector rows(table.file(), table.shape().body.rest.size());
+  size_t width = 0;
+  table.for_each_row(
+      [&](const TextRow& row) {
+        check_other_columns(table, roles, row);
+        const std::string_view bits = row.cells[roles.values[0]];
+        if (const size_t stray = bits.find_first_not_of("01"); stray != bits.npos) {
+          refuse(
+              "{}, line {}, character {} is '{}', and the other rows are of 0 and 1. Correct it.",
+              table.file(), row.line, stray + 1, excerpt(bits.substr(stray, 1)));
+        }
+        if (width == 0) width = bits.size();
+        if (bits.empty() || !rows.add_digits<1>(bits, width, 0, 1)) {
+          refuse(
+              "{}, line {} has {} bits, and the first row has {}. Give every row the same number.",
+              table.file(), row.line, bits.size(), width);
+        }
+        rows.end_row(row.line);
+      },
+      [&](const LineCursor& cursor) {
+        if (width == 0 || table.columns() > 1 || !rows.add_digits<1>(cursor.line, width, 0, 1))
+          return false;
+        rows.end_row(cursor.number);
+        return true;
+      });
+  return std::move(rows).finish(width);
+}
+
+RawArray read_cells(TextTable& table, const ColumnRoles& roles, std::span<const size_t> columns) {
+  for (const size_t column : columns) {
+    if (table.shape().kinds[column] != ColumnKind::text) continue;
+    refuse("{} holds text, not numbers. Leave the column out with `drop` (--drop).",
+           table.place(table.shape().body.number + 1, column));
+  }
+  RowCollector rows(table.file(), most_values_in(table, columns.size()));
+  table.for_each_row(
+      [&](const TextRow& row) {
+        check_other_columns(table, roles, row);
+        for (const size_t column : columns) rows.add(table.number(row, column));
+        rows.end_row(row.line);
+      },
+      [&](const LineCursor& cursor) {
+        if (columns.size() < table.columns() ||
+            !rows.add_digits<2>(cursor.line, columns.size(), table.shape().separator, 9))
+          return false;
+        rows.end_row(cursor.number);
+        return true;
+      });
+  return std::move(rows).finish(columns.size());
+}
+
+RawArray read_chosen_cells(TextTable& table, const ColumnRoles& roles, const Layout& layout) {
+  const std::vector<std::string> names = names_of(table.shape(), roles.values);
+  std::vector<size_t> columns;
+  std::vector<std::string> kept_names;
+  for (const size_t i : choose_columns(roles.values.size(), names, layout, table.file())) {
+    columns.push_back(roles.values[i]);
+    kept_names.push_back(names.empty() ? std::to_string(i + 1) : names[i]);
+  }
+  RawArray array = read_cells(table, roles, columns);
+  if (!names.empty() || columns.size() < roles.values.size()) array.column_names = kept_names;
+  return array;
+}
+
+}  // namespace
+
+RawArray read_text_array(ByteSource source, const std::string& column) {
+  TextTable table(std::move(source));
+  Layout layout;
+  if (!column.empty()) layout.keep = {column};
+  return read_chosen_cells(table, column_roles(table.shape(), layout), layout);
+}
+
+RawArray read_text_matrix(ByteSource source, const Layout& layout) {
+  TextTable table(std::move(source), layout.header);
+  const bool turned = layout.samples == SampleAxis::columns;
+  const ColumnRoles roles = column_roles(table.shape(), turned ? Layout{} : layout);
+  const bool bit_strings = table.shape().bit_strings && roles.values.size() == 1;
+  RawArray array = bit_strings ? read_bit_strings(table, roles)
+                               : read_chosen_cells(table, roles, turned ? Layout{} : layout);
+  array.remarks = table.shape().remarks;
+  if (roles.row_names) array.remarks.emplace_back("the first column taken as row names");
+  if (turned) {
+    reverse_axes(array);
+    array.transposed = true;
+    array.column_names.clear();
+    if (roles.row_names) {
+      table.for_each_row(
+          [&](const TextRow& row) { array.column_names.push_back(cell_text(row.cells[0])); });
+    }
+  }
+  if (turned || bit_strings) {
+    keep_columns(array, choose_columns(array.columns(), array.column_names, layout, array.origin));
+  }
+  return array;
+}
+
+}  // namespace abstrata

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "data/byte_source.h"
+#include "data/raw_array.h"
+#include "data/reader.h"
+
+namespace abstrata {
+
+/// A text table as a matrix. Unlike the other formats it comes with `layout` applied, since a
+/// column that is left out need not hold numbers.
+RawArray read_text_matrix(ByteSource source, const Layout& layout);
+
+/// The column of that name or, if it is empty, all of them. Here 10 is always ten, never two bits.
+RawArray read_text_array(ByteSource source, const std::string& column);
+
+}  // namespace abstrata

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/text/cells.h"
+
+namespace abstrata {
+
+enum class ColumnKind {
+  numbers,
+  text,
+  blank,    ///< No name and no values.
+  counter,  ///< Counts the rows, from 0 or 1.
+  index,    ///< Row names, as pandas and R write them: a first column that the header leaves out.
+};
+
+/// How a text table is laid out.
+struct TextShape {
+  char separator = ' ';
+  std::vector<ColumnKind> kinds;   ///< One for each column.
+  std::vector<std::string> names;  ///< One for each column, or none.
+  bool bit_strings = false;        ///< The last column has rows of 0/1 characters.
+  LineCursor body;                 ///< Just before the first row of values.
+  std::vector<std::string> remarks;
+};
+
+/// Tells the separator, titles, header and columns from the first lines. `header` says whether
+/// there are column names; without it, a first row that could be either is refused.
+TextShape find_shape(std::string_view text, const std::string& file, std::optional<bool> header);
+
+}  // namespace abstrata

@@ -39,7 +39,8 @@ class Archive {
       require(size);
       values.resize(size);
     }
-    if constexpr (std::is_arithmetic_v<std::remove_reference_t<decltype(values[0])>>) {
+    using Value = std::remove_reference_t<decltype(values[0])>;
+    if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>) {
       transfer_bytes(values.data(), size * sizeof values[0]);
     } else {
       for (auto& value : values) transfer(value);

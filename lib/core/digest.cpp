@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include <array>
+#include <charconv>
 
 namespace abstrata {
 
@@ -16,5 +17,13 @@ Digest Digest::with(std::span<const std::byte> bytes) const {
 }
 
 std::string Digest::hex() const { return fmt::format("{:016x}{:016x}", high, low); }
+
+Digest Digest::from_hex(std::string_view hex) {
+  Digest digest;
+  const char* const middle = hex.data() + hex.size() / 2;
+  std::from_chars(hex.data(), middle, digest.high, 16);
+  std::from_chars(middle, hex.data() + hex.size(), digest.low, 16);
+  return digest;
+}
 
 }  // namespace abstrata

@@ -20,6 +20,9 @@ struct Digest {
   Digest with(Digest other) const { return with(std::as_bytes(std::span(&other, 1))); }
 
   std::string hex() const;
+  /// The inverse of `hex`. What is not hexadecimal counts as 0.
+  static Digest from_hex(std::string_view hex);
+
   auto operator<=>(const Digest&) const = default;
 };
 

@@ -10,6 +10,8 @@
 
 namespace abstrata {
 
+struct OpenResults;
+
 /// A results file as it was when opened. Needs no MPI, and works while a job writes the file.
 /// Reads check their checksums, and throw `InputError` where the file is damaged.
 class Results {
@@ -37,8 +39,7 @@ class Results {
   std::vector<size_t> damaged_tasks() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<OpenResults> file_;
 };
 
 }  // namespace abstrata

@@ -71,6 +71,7 @@ struct Planner {
   Stage stage;
   const char* name;
   void (*plan)(Study&);
+  const Planner* earlier;
 };
 
 /// Reads the inputs and plans every task, or refuses the study.

@@ -1,0 +1,120 @@
+#include "store/layout.h"
+
+#include <fcntl.h>
+
+#include <cmath>
+#include <cstring>
+#include <map>
+
+#include "core/error.h"
+#include "core/files.h"
+#include "core/text.h"
+
+namespace abstrata {
+namespace {
+
+double whole_pages(size_t bytes) {
+  return std::ceil(static_cast<double>(bytes) / page_bytes) * page_bytes;
+}
+
+[[noreturn]] void refuse_for_space(const std::filesystem::path& path, double bytes,
+                                   const std::string& cause) {
+  refuse("cannot make room for {} ({}): {}. Nothing was changed. Free some space or use -o.",
+         path.string(), format_bytes(bytes), cause);
+}
+
+void add_datasets(const h5::File& file, const Layout& layout) {
+  const Index& index = layout.index;
+  write_index(file, index);
+  RecordTable::add_to(file, index.tasks.size());
+  for (size_t task = 0; task < index.tasks.size(); ++task) {
+    TaskData(file, index.locations[task]).add(layout.capacities[task]);
+  }
+  for (const Entry& entry : index.entries) {
+    const TaskLocation& location = index.locations[entry.task];
+    if (entry.group != location.group) TaskData(file, location).link_into(entry.group);
+  }
+}
+
+std::vector<bool> take_over(const h5::File& file, const Layout& layout,
+                            const OpenResults* earlier) {
+  std::map<Digest, size_t> finished_earlier;
+  for (size_t old = 0; earlier != nullptr && old < earlier->index.tasks.size(); ++old) {
+    const StoredTask& task = earlier->index.tasks[old];
+    if (task.state == TaskState::done) finished_earlier[task.digest] = old;
+  }
+  const RecordTable records(file);
+  std::vector<bool> finished(layout.capacities.size());
+  for (size_t task = 0; task < finished.size(); ++task) {
+    const auto old = finished_earlier.find(layout.index.tasks[task].digest);
+    if (old == finished_earlier.end()) continue;
+    const std::optional<Outputs> outputs = earlier->sound_outputs(old->second);
+    if (!outputs) continue;
+    Record record = earlier->records.read(old->second);
+    TaskData(file, layout.index.locations[task]).write(*outputs, layout.capacities[task], record);
+    record.seal();
+    records.write(task, record);
+    finished[task] = true;
+  }
+  return finished;
+}
+
+}  // namespace
+
+void Layout::add(StoredTask task, const std::string& group, const Capacity& capacity) {
+  if (capacity.arrays.size() >= Record::most_parts) {
+    refuse("{} would hold {} arrays, and the limit is {}. Split it into several.", group,
+           capacity.arrays.size(), Record::most_parts - 1);
+  }
+  TaskLocation location{group};
+  for (const auto& [name, shape] : capacity.arrays) location.arrays.push_back(name);
+  index.tasks.push_back(std::move(task));
+  index.locations.push_back(std::move(location));
+  capacities.push_back(capacity);
+}
+
+double file_bytes(const Layout& layout) {
+  // Every group, and every dataset's header, takes a page of its own.
+  constexpr double index_pages = 50;
+  constexpr double index_bytes_per_task = 700;
+  constexpr double group_pages_per_entry = 1.3;
+  double bytes = page_bytes * (index_pages + group_pages_per_entry * layout.index.entries.size());
+  for (const Capacity& capacity : layout.capacities) {
+    bytes += sizeof(Record) + index_bytes_per_task;
+    bytes += page_bytes + whole_pages(capacity.scalars * scalar_bytes);
+    for (const auto& [name, shape] : capacity.arrays) {
+      bytes += page_bytes + whole_pages(shape.bytes());
+    }
+  }
+  return bytes;
+}
+
+std::vector<bool> lay_out(const std::filesystem::path& path, const Layout& layout,
+                          const OpenResults* earlier) {
+  PendingFile pending(path);
+  const FileDescriptor descriptor(pending.path(), O_WRONLY | O_CREAT | O_TRUNC);
+  const double bytes = file_bytes(layout);
+  const auto free = static_cast<double>(std::filesystem::space(pending.path()).available);
+  if (bytes > free) refuse_for_space(path, bytes, "the disk has " + format_bytes(free) + " free");
+
+  std::vector<bool> finished;
+  try {
+    h5::File file = h5::File::create(pending.path(), page_bytes);
+    add_datasets(file, layout);
+    finished = take_over(file, layout, earlier);
+    file.close();
+  } catch (const h5::Error& error) {
+    refuse_for_space(path, bytes, error.what());
+  }
+  const auto size = static_cast<off_t>(std::filesystem::file_size(pending.path()));
+  if (const int error = posix_fallocate(descriptor.get(), 0, size); error != 0) {
+    refuse_for_space(path, bytes, std::strerror(error));
+  }
+  if (earlier != nullptr) {
+    std::filesystem::permissions(pending.path(), std::filesystem::status(path).permissions());
+  }
+  pending.publish();
+  return finished;
+}
+
+}  // namespace abstrata

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "store/index.h"
+#include "store/open_results.h"
+#include "store/outputs.h"
+
+namespace abstrata {
+
+/// All that a results file will hold. Parallel HDF5 makes every change of structure collective,
+/// which ranks at different tasks cannot wait for, so the whole structure is written beforehand.
+struct Layout {
+  Index index;
+  std::vector<Capacity> capacities;  ///< One for each task.
+
+  /// Adds a task whose datasets go into `group`.
+  void add(StoredTask task, const std::string& group, const Capacity& capacity);
+};
+
+/// The size of the file, to within a few percent.
+double file_bytes(const Layout& layout);
+
+/// Replaces the file at `path`, whole or not at all, by one with this layout and all its space
+/// reserved. It takes over each sound finished task of `earlier` that has a digest of this layout.
+/// Returns which tasks are finished.
+std::vector<bool> lay_out(const std::filesystem::path& path, const Layout& layout,
+                          const OpenResults* earlier = nullptr);
+
+}  // namespace abstrata

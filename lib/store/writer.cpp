@@ -1,0 +1,77 @@
+#include "store/writer.h"
+
+#include <fcntl.h>
+
+#include <thread>
+
+#include "core/build_info.h"
+#include "core/error.h"
+
+namespace abstrata {
+namespace {
+
+/// MPI-IO layers abort on long paths or read "name:" as a driver. This alias has neither problem.
+std::string plain_alias(const FileDescriptor& file) {
+  return fmt::format("/proc/self/fd/{}", file.get());
+}
+
+}  // namespace
+
+ResultsWriter::ResultsWriter(const std::filesystem::path& path, const Layout& layout)
+    : layout_(layout),
+      descriptor_(path, O_RDWR),
+      file_(h5::File::open_on_all_ranks(plain_alias(descriptor_))),
+      records_(file_) {}
+
+Record ResultsWriter::new_record(size_t task, TaskState state, double seconds) const {
+  Record record{layout_.index.tasks[task].digest, static_cast<uint64_t>(state), seconds};
+  set_text(record.build, build_description());
+  return record;
+}
+
+void ResultsWriter::hold(size_t task, Record record) {
+  record.seal();
+  const std::lock_guard lock(mutex_);
+  uncommitted_[task] = record;
+}
+
+void ResultsWriter::write(size_t task, const Outputs& outputs, double seconds) {
+  Record record = new_record(task, TaskState::done, seconds);
+  TaskData(file_, layout_.index.locations[task]).write(outputs, layout_.capacities[task], record);
+  hold(task, record);
+}
+
+void ResultsWriter::write_failure(size_t task, const std::string& message, double seconds) {
+  Record record = new_record(task, TaskState::failed, seconds);
+  set_text(record.message, message);
+  hold(task, record);
+}
+
+void ResultsWriter::commit(std::span<const size_t> tasks) {
+  descriptor_.sync();
+  for (const size_t task : tasks) {
+    std::unique_lock lock(mutex_);
+    const auto held = uncommitted_.extract(task);
+    lock.unlock();
+    records_.write(task, held.mapped());
+  }
+  descriptor_.sync();
+}
+
+Array ResultsWriter::read(size_t task, const std::string& name) const {
+  const TaskLocation& location = layout_.index.locations[task];
+  // A network file system may serve pages from before another node's write.
+  constexpr int attempts = 10;
+  for (int attempt = 0; attempt < attempts; ++attempt) {
+    const Record record = records_.read(task);
+    if (record.intact(layout_.index.tasks[task].digest)) {
+      if (auto array = TaskData(file_, location).array(name, record)) return std::move(*array);
+    }
+    posix_fadvise(descriptor_.get(), 0, 0, POSIX_FADV_DONTNEED);
+    std::this_thread::sleep_for(std::chrono::milliseconds(1 << attempt));
+  }
+  fail("{}/{} fails its checksum. Run the study again: that recomputes what is damaged.",
+       location.group, name);
+}
+
+}  // namespace abstrata

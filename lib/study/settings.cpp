@@ -1,0 +1,274 @@
+#include "study/settings.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "study/study_document.h"
+#include "study/study_file.h"
+
+namespace abstrata {
+namespace {
+
+/// Thrown by the converters below; the reader adds the place.
+struct WrongValue : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+std::string as_toml(bool flag) { return flag ? "true" : "false"; }
+std::string as_toml(int64_t number) { return std::to_string(number); }
+std::string as_toml(double number) { return fmt::format("{}", number); }
+std::string as_toml(const std::string& text) { return quote_toml(text); }
+std::string as_toml(const SettingValue& value);
+
+template <class T>
+std::string as_toml(const std::vector<T>& items) {
+  std::vector<std::string> written;
+  written.reserve(items.size());
+  for (const T& item : items) written.push_back(as_toml(item));
+  return "[" + join(written) + "]";
+}
+
+std::string as_toml(const SettingValue& value) {
+  switch (value.type) {
+    case Settings::Type::flag:
+      return as_toml(value.flag);
+    case Settings::Type::number:
+      return value.integer ? as_toml(*value.integer) : as_toml(value.real);
+    case Settings::Type::text:
+      return as_toml(value.text);
+    case Settings::Type::list:
+      return as_toml(value.items);
+    default:
+      return "a table";
+  }
+}
+
+[[noreturn]] void expected(const std::string& what, const SettingValue& found) {
+  throw WrongValue(fmt::format("found {}. Give {}.", as_toml(found), what));
+}
+
+template <class T>
+std::string within(const std::string& noun, Bounds<T> bounds) {
+  const bool has_least = bounds.least != Bounds<T>{}.least;
+  const bool has_most = bounds.most != Bounds<T>{}.most;
+  if (has_least && has_most) {
+    return fmt::format("{} from {} to {}", noun, bounds.least, bounds.most);
+  }
+  if (has_least) return fmt::format("{} of at least {}", noun, bounds.least);
+  return has_most ? fmt::format("{} of at most {}", noun, bounds.most) : noun;
+}
+
+bool to_flag(const SettingValue& value) {
+  if (value.type != Settings::Type::flag) expected("true or false", value);
+  return value.flag;
+}
+
+auto to_integer(Bounds<int64_t> bounds) {
+  return [bounds](const SettingValue& value) {
+    if (!value.integer || *value.integer < bounds.least || *value.integer > bounds.most) {
+      expected(within("a whole number", bounds), value);
+    }
+    return *value.integer;
+  };
+}
+
+auto to_real(Bounds<double> bounds) {
+  return [bounds](const SettingValue& value) {
+    const bool in_bounds = value.real >= bounds.least && value.real <= bounds.most;
+    if (value.type != Settings::Type::number || !in_bounds) {
+      expected(within("a number", bounds), value);
+    }
+    return value.real;
+  };
+}
+
+std::string to_text(const SettingValue& value) {
+  if (value.integer) return as_toml(*value.integer);
+  if (value.type != Settings::Type::text) expected("text in quotes", value);
+  return value.text;
+}
+
+auto to_choice(const std::vector<std::string>& valid) {
+  return [&valid](const SettingValue& value) {
+    std::string text = value.type == Settings::Type::text ? value.text : as_toml(value);
+    if (std::ranges::find(valid, text) == valid.end()) {
+      throw WrongValue(fmt::format("'{}' is not known. {}", text, suggest(text, valid)));
+    }
+    return text;
+  };
+}
+
+auto to_list(auto to_item) {
+  return [to_item](const SettingValue& value) {
+    std::vector<decltype(to_item(value))> items;
+    if (value.type != Settings::Type::list) items.push_back(to_item(value));
+    for (const SettingValue& item : value.items) items.push_back(to_item(item));
+    return items;
+  };
+}
+
+bool is_usable_name(const std::string& name) {
+  constexpr size_t longest_name = 64;
+  const auto is_reserved = [](unsigned char c) {
+    return c == '/' || c == '>' || std::iscntrl(c) != 0;
+  };
+  return !name.empty() && name.size() <= longest_name && name != "." && name != ".." &&
+         std::ranges::none_of(name, is_reserved);
+}
+
+}  // namespace
+
+struct SettingReader {
+  /// The setting that applies, or null.
+  const GivenSetting* find(const std::string& key) const {
+    const GivenSetting* found = nullptr;
+    for (const KeyPath& table : settings.paths_) {
+      document.valid_keys[table].insert(key);
+      const auto given = document.given.find(table + key);
+      if (found == nullptr && given != document.given.end()) found = &given->second;
+    }
+    return found;
+  }
+
+  void mark_read(const std::string& key) const {
+    for (const KeyPath& table : settings.paths_) document.read.insert(table + key);
+  }
+
+  [[noreturn]] void reject_missing(const std::string& key) const {
+    for (const std::string& other : document.keys_in(settings.paths_.front())) {
+      if (!document.read.contains(settings.paths_.front() + other) &&
+          !nearest_word(other, std::vector{key}).empty()) {
+        settings.reject(other, fmt::format("unknown key. Did you mean '{}'?", key));
+      }
+    }
+    settings.reject("", fmt::format("the key '{}' is missing. Add it.", key));
+  }
+
+  template <class T>
+  T read(const std::string& key, const std::optional<T>& fallback, const auto& convert) const {
+    const GivenSetting* const given = find(key);
+    if (given == nullptr && !fallback) reject_missing(key);
+    try {
+      T value = given != nullptr ? convert(given->value) : *fallback;
+      mark_read(key);
+      document.resolved[settings.paths_.front()][key] = as_toml(value);
+      settings.read_->set(dotted(settings.paths_.back() + key), as_toml(value), value == fallback);
+      return value;
+    } catch (const WrongValue& wrong) {
+      settings.reject(key, wrong.what());
+    }
+  }
+
+  const Settings& settings;
+  StudyDocument& document = *settings.document_;
+};
+
+Settings::Settings(std::shared_ptr<StudyDocument> document, std::vector<Path> paths)
+    : document_(std::move(document)), paths_(std::move(paths)) {}
+
+Settings Settings::table(const std::string& key) const {
+  const SettingReader reader{*this};
+  if (const GivenSetting* given = reader.find(key); given && given->value.type != Type::table) {
+    reject(key, fmt::format("found {}. Give a table, such as [{}] with its keys below.",
+                            as_toml(given->value), dotted(paths_.front() + key)));
+  }
+  reader.mark_read(key);
+  std::vector<Path> paths = paths_;
+  for (Path& path : paths) path.push_back(key);
+  return {document_, paths};
+}
+
+std::vector<std::string> Settings::names() const {
+  std::vector<std::string> names = document_->keys_in(paths_.front());
+  for (const std::string& name : names) {
+    if (!is_usable_name(name)) reject(name, "a name has 1 to 64 bytes, and no '/' or '>'.");
+  }
+  return names;
+}
+
+Settings Settings::changed_by(const Settings& changes) const {
+  std::vector<Path> paths = changes.paths_;
+  paths.insert(paths.end(), paths_.begin(), paths_.end());
+  return {document_, paths};
+}
+
+Settings::Type Settings::type(const std::string& key) const {
+  const GivenSetting* const given = SettingReader{*this}.find(key);
+  return given != nullptr ? given->value.type : Type::absent;
+}
+
+bool Settings::flag(const std::string& key, bool fallback) const {
+  return SettingReader{*this}.read(key, std::optional(fallback), to_flag);
+}
+
+int64_t Settings::integer(const std::string& key, Fallback<int64_t> fallback,
+                          Bounds<int64_t> bounds) const {
+  return SettingReader{*this}.read(key, fallback, to_integer(bounds));
+}
+
+double Settings::real(const std::string& key, Fallback<double> fallback,
+                      Bounds<double> bounds) const {
+  return SettingReader{*this}.read(key, fallback, to_real(bounds));
+}
+
+std::string Settings::text(const std::string& key, const Fallback<std::string>& fallback) const {
+  return SettingReader{*this}.read(key, fallback, to_text);
+}
+
+std::string Settings::choice(const std::string& key, const Fallback<std::string>& fallback,
+                             const std::vector<std::string>& valid) const {
+  return SettingReader{*this}.read(key, fallback, to_choice(valid));
+}
+
+std::vector<int64_t> Settings::integers(const std::string& key,
+                                        const Fallback<std::vector<int64_t>>& fallback,
+                                        Bounds<int64_t> bounds) const {
+  return SettingReader{*this}.read(key, fallback, to_list(to_integer(bounds)));
+}
+
+std::vector<double> Settings::reals(const std::string& key,
+                                    const Fallback<std::vector<double>>& fallback,
+                                    Bounds<double> bounds) const {
+  return SettingReader{*this}.read(key, fallback, to_list(to_real(bounds)));
+}
+
+std::vector<std::string> Settings::texts(const std::string& key,
+                                         const Fallback<std::vector<std::string>>& fallback) const {
+  return SettingReader{*this}.read(key, fallback, to_list(to_text));
+}
+
+std::vector<std::string> Settings::choices(const std::string& key,
+                                           const Fallback<std::vector<std::string>>& fallback,
+                                           const std::vector<std::string>& valid) const {
+  return SettingReader{*this}.read(key, fallback, to_list(to_choice(valid)));
+}
+
+std::vector<std::vector<std::string>> Settings::text_lists(const std::string& key) const {
+  const std::optional none = std::vector<std::vector<std::string>>{};
+  return SettingReader{*this}.read(key, none, to_list(to_list(to_text)));
+}
+
+std::filesystem::path Settings::locate(const std::string& key, const std::string& path) const {
+  const GivenSetting* const given = SettingReader{*this}.find(key);
+  return given != nullptr && given->from_file ? document_->folder / path
+                                              : std::filesystem::path(path);
+}
+
+void Settings::reject(const std::string& key, const std::string& problem) const {
+  // The place is that of the key or, where it was not given, of the nearest table around it.
+  for (const bool exact : {true, false}) {
+    for (const Path& table : paths_) {
+      const Path path = key.empty() ? table : table + key;
+      const auto given = document_->given.find(exact ? path : table);
+      if (given == document_->given.end()) continue;
+      refuse("{}: {}: {}", given->second.origin, dotted(path), problem);
+    }
+  }
+  const Path path = key.empty() ? paths_.front() : paths_.front() + key;
+  refuse("{}: {}{}{}", document_->source, dotted(path), path.empty() ? "" : ": ", problem);
+}
+
+}  // namespace abstrata

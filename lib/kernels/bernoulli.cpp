@@ -11,15 +11,11 @@
 #include <hwy/highway.h>
 
 #include "kernels/random_lanes-inl.h"
+#include "kernels/shorts-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace abstrata::HWY_NAMESPACE {
 namespace {
-
-using Shorts = hn::ScalableTag<int16_t>;
-using Vector = hn::Vec<Shorts>;
-constexpr Shorts shorts;
-constexpr size_t lanes = hn::MaxLanes(shorts);
 
 /// sigmoid(-|field|) x 32768. Its eighth root is smooth enough for a minimax quintic.
 class SigmoidTail {
@@ -28,10 +24,10 @@ class SigmoidTail {
       : limit_(hn::Set(shorts, 32767 / scale.multiple)),
         stretch_(hn::Set(shorts, 2 * scale.multiple)) {}
 
-  HWY_INLINE Vector operator()(Vector field) const {
-    const Vector size = hn::Mul(hn::Min(hn::Abs(field), limit_), stretch_);
-    const Vector x = hn::Xor(size, hn::SignBit(shorts));  // From -1 to 1.
-    Vector y = hn::Set(shorts, 1079);
+  HWY_INLINE ShortVector operator()(ShortVector field) const {
+    const ShortVector size = hn::Mul(hn::Min(hn::Abs(field), limit_), stretch_);
+    const ShortVector x = hn::Xor(size, hn::SignBit(shorts));  // From -1 to 1.
+    ShortVector y = hn::Set(shorts, 1079);
     y = hn::Add(hn::MulFixedPoint15(y, x), hn::Set(shorts, -2456));
     y = hn::Add(hn::MulFixedPoint15(y, x), hn::Set(shorts, -2250));
     y = hn::Add(hn::MulFixedPoint15(y, x), hn::Set(shorts, 3801));
@@ -43,12 +39,12 @@ class SigmoidTail {
   }
 
  private:
-  Vector limit_;
-  Vector stretch_;
+  ShortVector limit_;
+  ShortVector stretch_;
 };
 
 /// Uniform on 0 to 2^`bits` - 1.
-HWY_INLINE Vector uniform(RandomVectors& random, int bits) {
+HWY_INLINE ShortVector uniform(RandomVectors& random, int bits) {
   const auto draw = random.next(hn::RebindToUnsigned<Shorts>());
   return hn::BitCast(shorts, hn::ShiftRightSame(draw, 16 - bits));
 }
@@ -63,15 +59,15 @@ void draw_bits(const Panels<int16_t>& fields, FieldScale scale, std::span<Random
   const size_t words = bits.words_per_row();
   const int16_t* const first_field = fields.line(0, 0);
   uint64_t* const first_word = bits.words().data();
-  for (size_t lane = 0; lane < panel_width; lane += lanes) {
+  for (size_t lane = 0; lane < panel_width; lane += short_lanes) {
     for (size_t row = 0; row < rows; ++row) {
       RandomVectors random(streams[row], 2 * lane);
       const int16_t* line = first_field + row * panel_width + lane;
       auto* const bytes = reinterpret_cast<uint8_t*>(first_word + row * words) + lane / 8;
       for (size_t panel = 0; panel < panels; ++panel, line += rows * panel_width) {
-        const Vector field = hn::Load(shorts, line);
+        const ShortVector field = hn::Load(shorts, line);
         // A draw below the tail turns the likelier value into the other.
-        const Vector signs = hn::Xor(hn::Sub(uniform(random, 15), tail(field)), field);
+        const ShortVector signs = hn::Xor(hn::Sub(uniform(random, 15), tail(field)), field);
         hn::StoreMaskBits(shorts, hn::Gt(signs, hn::Set(shorts, -1)), bytes + 4 * panel);
       }
     }
@@ -85,20 +81,25 @@ void draw_probabilities(const Panels<int16_t>& fields, FieldScale scale,
                         Panels<int16_t>& probabilities, size_t first_row) {
   const SigmoidTail tail(scale);
   const int dropped = 15 - std::countr_zero(static_cast<unsigned>(std::abs(certainty)));
-  const Vector whole = hn::Set(shorts, std::abs(certainty));
-  const Vector sign = hn::Set(shorts, certainty < 0 ? -1 : 1);
-  const hn::RebindToUnsigned<Shorts> unsigned_shorts;
-  for (size_t lane = 0; lane < panel_width; lane += lanes) {
-    for (size_t row = 0; row < fields.rows(); ++row) {
+  const ShortVector whole = hn::Set(shorts, std::abs(certainty));
+  const ShortVector sign = hn::Set(shorts, certainty < 0 ? -1 : 1);
+  const hn::RebindToUnsigned<Shorts> sizes;
+  const size_t rows = fields.rows();
+  const size_t panels = fields.panels();
+  const size_t stride = probabilities.rows() * panel_width;
+  const auto last_width = hn::Set(shorts, fields.columns() - (panels - 1) * panel_width);
+  for (size_t lane = 0; lane < panel_width; lane += short_lanes) {
+    const ShortVector last_sign = hn::IfThenElseZero(hn::Iota(shorts, lane) < last_width, sign);
+    for (size_t row = 0; row < rows; ++row) {
       RandomVectors random(streams[row], 2 * lane);
-      for (size_t panel = 0; panel < fields.panels(); ++panel) {
-        const Vector field = hn::Load(shorts, fields.line(panel, row) + lane);
-        const auto sum =
-            hn::BitCast(unsigned_shorts, hn::Add(tail(field), uniform(random, dropped)));
-        const Vector small = hn::BitCast(shorts, hn::ShiftRightSame(sum, dropped));
-        const Vector value =
-            hn::IfThenElse(hn::Lt(field, hn::Zero(shorts)), small, hn::Sub(whole, small));
-        hn::Store(hn::Mul(value, sign), shorts, probabilities.line(panel, first_row + row) + lane);
+      const int16_t* const from = fields.line(0, row) + lane;
+      int16_t* const to = probabilities.line(0, first_row + row) + lane;
+      for (size_t panel = 0; panel < panels; ++panel) {
+        const ShortVector field = hn::Load(shorts, from + panel * rows * panel_width);
+        const auto sum = hn::BitCast(sizes, tail(field) + uniform(random, dropped));
+        const ShortVector small = hn::BitCast(shorts, hn::ShiftRightSame(sum, dropped));
+        const ShortVector value = hn::IfThenElse(field < hn::Zero(shorts), small, whole - small);
+        hn::Store(value * (panel + 1 < panels ? sign : last_sign), shorts, to + panel * stride);
       }
     }
   }

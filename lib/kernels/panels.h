@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -10,6 +11,8 @@ namespace abstrata {
 constexpr size_t panel_width = 32;
 
 constexpr size_t panels_for(size_t columns) { return (columns + panel_width - 1) / panel_width; }
+
+constexpr size_t whole_panels(size_t columns) { return panels_for(columns) * panel_width; }
 
 /// A matrix stored as panels of 32 columns, one after the other, so that all the rows of a panel
 /// lie together in the cache. It starts as zeros, and the last panel is padded.
@@ -35,6 +38,7 @@ class Panels {
     return line(column / panel_width, row)[column % panel_width];
   }
 
+  void clear() { std::fill(lines_.begin(), lines_.end(), Line{}); }
   void serialise(auto& archive) { archive(rows_, columns_, lines_); }
 
  private:

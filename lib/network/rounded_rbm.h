@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vector>
+
+#include "kernels/bernoulli.h"
+#include "kernels/rounding.h"
+#include "kernels/row_sums.h"
+#include "network/rbm.h"
+
+namespace abstrata {
+
+/// An RBM's parameters as the kernels lay them out.
+struct PanelledRbm {
+  PanelledRbm() = default;
+  explicit PanelledRbm(const Rbm& rbm);
+  Rbm plain() const;
+
+  void serialise(auto& archive) { archive(weights, visible_bias, hidden_bias); }
+
+  Panels<float> weights;  ///< Padded to a multiple of 32 rows.
+  std::vector<float> visible_bias;
+  std::vector<float> hidden_bias;
+};
+
+/// An RBM in 16-bit integers, at a scale at which no state can make a field overflow. Sums of
+/// integers are exact, so sampling from it does not depend on threads or on the width of vectors.
+class RoundedRbm {
+ public:
+  /// Takes `finest`, or a coarser scale if the fields need one. Throws if that would be so coarse
+  /// as to distort the model.
+  explicit RoundedRbm(const PanelledRbm& rbm, FieldScale finest = {});
+  explicit RoundedRbm(const Rbm& rbm) : RoundedRbm(PanelledRbm(rbm)) {}
+
+  size_t inputs() const { return down_.rows.columns(); }
+  size_t units() const { return up_.rows.columns(); }
+  FieldScale scale() const { return scale_; }
+  /// Give the fields on the hidden and on the visible units.
+  const RowTable& up() const { return up_; }
+  const RowTable& down() const { return down_; }
+
+  /// To follow a change of `rbm`: `begin`, then `round` each panel of weights while it is in the
+  /// cache, then `finish`. Threads may round at the same time, each as its own `worker`.
+  void begin(size_t workers);
+  void round(const PanelledRbm& rbm, size_t panel, size_t worker);
+  void finish(const PanelledRbm& rbm);
+
+ private:
+  void round_all(const PanelledRbm& rbm);
+  bool round_biases(const PanelledRbm& rbm);
+
+  FieldScale scale_;
+  RowTable up_;
+  RowTable down_;
+  SignedTotals hidden_totals_;
+  std::vector<SignedTotals> visible_totals_;  // One for each worker.
+};
+
+}  // namespace abstrata

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "analysis/held_out.h"
+#include "analysis/hfm/gauge_search.h"
+
+namespace abstrata {
+
+/// The HFM fitted to one sample.
+struct HfmMeasure {
+  Information information;
+  Gauge gauge;
+  LevelCounts levels;
+  std::vector<HfmFit> fits;  ///< By k.
+
+  /// The divergence of the sample's frequencies from a fit, in bits.
+  double kl(const HfmFit& fit) const;
+  void serialise(auto& archive) { archive(information, gauge, levels, fits); }
+};
+
+HfmMeasure measure_hfm(const IndexedStates& states, GaugeRule rule, Checkpoint& checkpoint);
+
+/// Cross-entropies, in bits, on rows that neither the fits nor the gauge saw.
+struct HeldOutScores {
+  double hfm = 0;          ///< At k = 0.
+  double independent = 0;  ///< Of independent units, with half a row added to each value.
+};
+
+/// The fit and its controls.
+struct HfmAnalysis {
+  HfmMeasure sample;
+  HfmMeasure shuffled;  ///< After permuting each column on its own.
+  HfmFit stored;        ///< The best k under the stored gauge.
+  double independent_kl = 0;
+  std::optional<HeldOutScores> held_out;  ///< Unless the split holds out no row.
+};
+
+/// `states` has at least one row and one column. `key` is for the shuffle.
+HfmAnalysis analyse_hfm(BitMatrix states, GaugeRule rule, const RowSplit& split, RandomKey key,
+                        Checkpoint& checkpoint);
+
+}  // namespace abstrata

@@ -1,0 +1,64 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "common/command_line.h"
+#include "core/error.h"
+#include "report/csv.h"
+#include "report/progress.h"
+#include "report/summary.h"
+#include "report/verify.h"
+#include "report/watch.h"
+
+namespace abstrata {
+namespace {
+
+using ResultFiles = std::vector<std::filesystem::path>;
+
+int verify_all(const ResultFiles& files) {
+  bool intact = true;
+  for (const auto& file : files) intact = verify_results(file, std::cout) && intact;
+  return intact ? exit_done : exit_failed;
+}
+
+int summarise(const Arguments& arguments) {
+  const ResultFiles files(arguments.operands.begin(), arguments.operands.end());
+  if (arguments.has("verify")) {
+    if (arguments.options.size() > 1) refuse("--verify takes no other option. Run it on its own.");
+    return verify_all(files);
+  }
+  if (arguments.has("watch")) watch_progress(files, isatty(STDERR_FILENO) != 0, std::cerr);
+  const Pool pool(files);
+  const StudyProgress progress = measure_progress(pool);
+  if (arguments.has("csv")) {
+    print_csv(pool.read_measurements(), std::cout);
+    if (!progress.total.complete()) std::cerr << describe(progress) << ".\n";
+  } else {
+    print_summary(pool, std::cout);
+  }
+  if (progress.total.failed > 0) return exit_failed;
+  return arguments.has("watch") && !progress.total.complete() ? exit_can_resume : exit_done;
+}
+
+Command summary_command() {
+  return {
+      .operands = "RESULTS.h5...",
+      .purpose =
+          "Shows a study's progress, its tables with error bars, and the verdicts. Several files\n"
+          "are pooled.",
+      .example = "abstrata-summary paper.h5",
+      .options = {{"csv", "", "print every scalar, one a row"},
+                  {"verify", "", "check every checksum"},
+                  {"watch", "", "show progress bars until the job ends, then the results"}},
+      .run = summarise};
+}
+
+}  // namespace
+}  // namespace abstrata
+
+int main(int argc, char** argv) {
+  return abstrata::exit_code_of([&] {
+    return abstrata::run_command("abstrata-summary", abstrata::summary_command(),
+                                 {argv + 1, argv + argc});
+  });
+}

@@ -1,0 +1,118 @@
+#include "report/pool.h"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace abstrata {
+namespace {
+
+/// Whether a setting says only what to compute or where the input lies. The content of the input is
+/// compared through the tasks' digests.
+bool may_differ_in_a_pool(const RecordedStudy::Key& key) {
+  constexpr std::array selections{"data", "variants", "seeds", "layers"};
+  const std::string& table = key.front();
+  const std::string& name = key.back();
+  if (table == "seeds" || table == "analysis" || table == "layers") return true;
+  if (table == "data") return name == "source" || name == "test";
+  return key.size() == 2 && table != "network" && std::ranges::count(selections, name) > 0;
+}
+
+std::map<std::string, std::string> definition_values(const std::string& definition) {
+  std::map<std::string, std::string> values;
+  std::istringstream lines(definition);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t equals = line.find(" = ");
+    if (equals != std::string::npos) values[line.substr(0, equals)] = line.substr(equals + 3);
+  }
+  return values;
+}
+
+[[noreturn]] void refuse_pool(const Results& first, const Results& second,
+                              const std::string& difference) {
+  refuse("cannot pool {} and {}: {}. Summarise them one at a time.", first.path().string(),
+         second.path().string(), difference);
+}
+
+[[noreturn]] void refuse_unlike_entries(const PooledEntry& first, const PooledEntry& second) {
+  const Place& place = first.entry->place;
+  if (first.entry->kind == "information" && place.layer == 0) {
+    refuse_pool(*first.file, *second.file,
+                fmt::format("the rows of data.{} differ, so check its source", place.data));
+  }
+  auto ours = definition_values(first.task().definition);
+  auto theirs = definition_values(second.task().definition);
+  for (const auto& [key, value] : theirs) ours.try_emplace(key);
+  std::vector<std::string> differences;
+  for (const auto& [key, value] : ours) {
+    if (value == theirs[key]) continue;
+    differences.push_back(fmt::format("{} ('{}' and '{}')", key, value, theirs[key]));
+  }
+  refuse_pool(*first.file, *second.file,
+              fmt::format("the {} differs in {}", describe(*first.entry), join(differences)));
+}
+
+}  // namespace
+
+Pool::Pool(const std::vector<std::filesystem::path>& paths) {
+  files_.reserve(paths.size());
+  for (const auto& path : paths) files_.emplace_back(path);
+  pool_settings();
+  pool_entries();
+}
+
+void Pool::pool_settings() {
+  std::map<RecordedStudy::Key, const Results*> origins;
+  for (const Results& file : files_) {
+    for (const auto& [key, value] : RecordedStudy::parse(file.provenance().study).values) {
+      const Results& origin = *origins.try_emplace(key, &file).first->second;
+      const auto& first = study_.values.try_emplace(key, value).first->second;
+      if (first == value || may_differ_in_a_pool(key)) continue;
+      refuse_pool(origin, file,
+                  fmt::format("{} is '{}' in the first and '{}' in the second", join(key, "."),
+                              join(first), join(value)));
+    }
+  }
+}
+
+void Pool::pool_entries() {
+  std::map<std::string_view, size_t> by_group;
+  std::vector<std::pair<PooledEntry, PooledEntry>> unlike;
+  for (const Results& file : files_) {
+    for (const Entry& entry : file.entries()) {
+      const PooledEntry pooled{&file, &entry};
+      const auto [slot, is_new] = by_group.try_emplace(entry.group, entries_.size());
+      if (is_new) entries_.push_back(pooled);
+      PooledEntry& kept = entries_[slot->second];
+      if (kept.task().digest != pooled.task().digest) unlike.emplace_back(kept, pooled);
+      if (pooled.done() && !kept.done()) kept = pooled;
+    }
+  }
+  if (unlike.empty()) return;
+  // A difference in the data shows in all that follows from it: name the cause.
+  const auto [first, second] = std::ranges::min(unlike, {}, [](const auto& pair) {
+    return std::pair(pair.first.entry->place.layer, pair.first.entry->kind != "information");
+  });
+  refuse_unlike_entries(first, second);
+}
+
+bool Pool::in_use() const { return std::ranges::any_of(files_, &Results::in_use); }
+
+Measurements Pool::read_measurements() const {
+  Measurements measurements;
+  for (const PooledEntry& pooled : entries_) {
+    if (!pooled.done()) {
+      measurements.unfinished.push_back(*pooled.entry);
+      continue;
+    }
+    for (Scalar& scalar : pooled.file->scalars(pooled.entry->task)) {
+      measurements.scalars[pooled.entry->place].push_back(std::move(scalar));
+    }
+  }
+  return measurements;
+}
+
+}  // namespace abstrata

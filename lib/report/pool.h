@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "report/measurements.h"
+#include "report/recorded_study.h"
+#include "store/results.h"
+
+namespace abstrata {
+
+/// An entry and the file to read it from. Valid for as long as its pool.
+struct PooledEntry {
+  const Results* file;
+  const Entry* entry;
+
+  const StoredTask& task() const { return file->tasks()[entry->task]; }
+  bool done() const { return file->done(*entry); }
+};
+
+/// One or more results files, read as one study.
+class Pool {
+ public:
+  /// Refuses files whose settings or input data differ, and names the key.
+  explicit Pool(const std::vector<std::filesystem::path>& paths);
+
+  const std::vector<Results>& files() const { return files_; }
+  /// What several files have is listed once, from one that finished it if any did.
+  const std::vector<PooledEntry>& entries() const { return entries_; }
+  /// The settings of all the files; where they may differ, as `seeds` may, the first one's.
+  const RecordedStudy& study() const { return study_; }
+  /// Whether a job is writing any of the files now.
+  bool in_use() const;
+
+  Measurements read_measurements() const;
+
+ private:
+  void pool_settings();
+  void pool_entries();
+
+  std::vector<Results> files_;
+  std::vector<PooledEntry> entries_;
+  RecordedStudy study_;
+};
+
+}  // namespace abstrata

@@ -1,0 +1,65 @@
+#include "report/summary.h"
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+#include "core/text.h"
+#include "report/claims.h"
+#include "report/lecture_tables.h"
+#include "report/progress.h"
+#include "report/tables.h"
+#include "report/text_layout.h"
+#include "report/verdict_text.h"
+#include "report/warnings.h"
+
+namespace abstrata {
+namespace {
+
+void print_progress(const Pool& pool, const StudyProgress& progress, std::ostream& out) {
+  std::set<std::string> names;
+  for (const Results& file : pool.files()) names.insert(file.provenance().name);
+  std::string study = join(std::vector(names.begin(), names.end()));
+  if (pool.files().size() > 1) study += fmt::format(" ({} files pooled)", pool.files().size());
+  print_paragraph(fmt::format("{}: {}.", study, describe(progress)), 0, 2, out);
+  if (progress.total.complete()) return;
+  for (const std::string& bar : progress_bars(progress)) out << "  " << bar << '\n';
+  print_failures(progress, out);
+}
+
+void print_series(const Pool& pool, const Series& series, std::ostream& out) {
+  std::string title = series.name();
+  const int64_t width = series.averages.front().width;
+  if (!series.has_layers() && width > 0)
+    title += ", " + counted(static_cast<size_t>(width), "column");
+  if (!series.seeds.empty()) title += ", " + numbered("seed", series.seeds);
+  print_paragraph(title, 0, 2, out);
+  std::ostringstream lecture;
+  print_tables(series, print_lecture_tables(pool, series, lecture), out);
+  out << lecture.str();
+}
+
+}  // namespace
+
+void print_summary(const Pool& pool, std::ostream& out) {
+  const StudyProgress progress = measure_progress(pool);
+  const Measurements measurements = pool.read_measurements();
+  const std::vector<Series> all = average_over_seeds(measurements);
+  const bool is_one_answer = progress.total.complete() && all.size() == 1 && !all[0].has_layers();
+  if (!is_one_answer) print_progress(pool, progress, out);
+  for (const Series& series : all) {
+    if (!is_one_answer) out << '\n';
+    print_series(pool, series, out);
+  }
+  print_legend(all, out);
+  const std::vector<Warning> warnings = find_warnings(measurements);
+  if (!warnings.empty()) out << "\nWarnings\n";
+  for (const Warning& warning : warnings) print_paragraph(describe(warning), 2, 2, out);
+  print_verdicts(judge_claims(measurements, pool.study()), out);
+}
+
+void print_summary(const std::vector<std::filesystem::path>& files, std::ostream& out) {
+  print_summary(Pool(files), out);
+}
+
+}  // namespace abstrata

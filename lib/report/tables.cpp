@@ -1,0 +1,146 @@
+#include "report/tables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/text.h"
+#include "report/text_layout.h"
+
+namespace abstrata {
+namespace {
+
+constexpr int table_digits = 4;
+constexpr int list_digits = 7;
+/// A longer table by layer and item is left to the CSV.
+constexpr size_t most_itemised_rows = 40;
+
+struct FlagNote {
+  Flag flag;
+  char mark;
+  const char* meaning;
+};
+
+constexpr std::array flag_notes{
+    FlagNote{Flag::undersampled, '*',
+             "over a quarter of the rows are states seen once, so this is mostly lack of samples"},
+    FlagNote{Flag::unconverged, '!', "the computation did not pass its own check"},
+    FlagNote{Flag::unidentified, '?', "the data do not determine this value"}};
+
+using Averages = std::vector<const Average*>;
+
+template <class T>
+size_t position_or_append(std::vector<T>& known, const T& value) {
+  const auto position = static_cast<size_t>(std::ranges::find(known, value) - known.begin());
+  if (position == known.size()) known.push_back(value);
+  return position;
+}
+
+bool lacks_seeds(const Series& series, const Average& average) {
+  return average.layer > 0 && average.estimate.count > 0 &&
+         average.estimate.count < series.seeds.size();
+}
+
+void print_list(const Averages& averages, std::ostream& out) {
+  TextTable list;
+  for (const Average* average : averages) {
+    std::string unit;
+    if (is_layer_information(average->quantity)) {
+      unit = fmt::format("bits ({} a unit)", format_estimate(per_unit(*average), table_digits));
+    }
+    list.rows.push_back(
+        {average->quantity, format_cell(*average, average->estimate, list_digits), unit});
+  }
+  print_table(list, out);
+}
+
+/// A row for each layer and item, and a column for each quantity.
+TextTable tabulate(const Series& series, const Averages& averages) {
+  const auto labels = [&](std::string layer, std::string width, std::string item) {
+    std::vector<std::string> cells;
+    if (series.has_layers()) cells = {std::move(layer), std::move(width)};
+    if (!averages.front()->item.empty()) cells.push_back(std::move(item));
+    return cells;
+  };
+  TextTable table{{labels("layer", "n", "item")}};
+  table.labels = table.rows[0].size();
+  std::map<std::vector<std::string>, size_t> rows;
+  for (const Average* average : averages) {
+    const auto label =
+        labels(std::to_string(average->layer), std::to_string(average->width), average->item);
+    const auto [row, is_new] = rows.try_emplace(label, table.rows.size());
+    if (is_new) table.rows.push_back(label);
+    const size_t column = position_or_append(
+        table.rows[0], average->quantity + (is_layer_information(average->quantity) ? "/n" : ""));
+    std::vector<std::string>& cells = table.rows[row->second];
+    cells.resize(std::max(cells.size(), column + 1));
+    cells[column] = format_cell(*average, per_unit(*average), table_digits);
+    if (lacks_seeds(series, *average))
+      cells[column] += fmt::format(" ({})", average->estimate.count);
+  }
+  for (auto& cells : table.rows) cells.resize(table.rows[0].size());
+  return table;
+}
+
+void print_family(const Series& series, const Averages& averages, std::ostream& out) {
+  const bool itemised = !averages.front()->item.empty();
+  if (!series.has_layers() && !itemised) return print_list(averages, out);
+  const TextTable table = tabulate(series, averages);
+  if (!itemised || !series.has_layers() || table.rows.size() <= most_itemised_rows) {
+    return print_table(table, out);
+  }
+  const std::string quantities = join(std::span(table.rows[0]).subspan(table.labels));
+  print_paragraph(fmt::format("By layer and item, in --csv: {}.", quantities), 2, 2, out);
+}
+
+}  // namespace
+
+std::string format_cell(const Average& average, const Estimate& estimate, int digits) {
+  std::string cell = format_estimate(estimate, digits);
+  for (const FlagNote& note : flag_notes) {
+    if (average.flags.contains(note.flag)) cell += note.mark;
+  }
+  return cell;
+}
+
+void print_tables(const Series& series, const std::set<std::string>& left_out, std::ostream& out) {
+  // What has no items comes first, and of that what has no family.
+  std::map<std::pair<bool, std::string_view>, Averages> families;
+  for (const Average& average : series.averages) {
+    if (left_out.contains(average.quantity)) continue;
+    const std::string_view family = family_of(average.quantity);
+    families[{!average.item.empty(), family == "independent" ? "hfm" : family}].push_back(&average);
+  }
+  for (const auto& [family, averages] : families) {
+    out << '\n';
+    print_family(series, averages, out);
+  }
+}
+
+void print_legend(std::span<const Series> all, std::ostream& out) {
+  std::set<Flag> flags;
+  bool seeds_are_lacking = false;
+  for (const Series& series : all) {
+    for (const Average& average : series.averages) {
+      flags.insert(average.flags.begin(), average.flags.end());
+      seeds_are_lacking = seeds_are_lacking || lacks_seeds(series, average);
+    }
+  }
+  std::vector<std::string> lines;
+  if (std::ranges::any_of(all, &Series::has_layers)) {
+    lines.emplace_back("/n: in bits a unit. Layer 0 is the data.");
+  }
+  if (std::ranges::any_of(all, [](const Series& series) { return series.seeds.size() > 1; })) {
+    lines.emplace_back("±: the standard error over seeds. A value is marked if any seed's is.");
+  }
+  if (seeds_are_lacking) lines.emplace_back("(2): only 2 seeds have this value.");
+  for (const auto& [flag, mark, meaning] : flag_notes) {
+    if (flags.contains(flag))
+      lines.push_back(fmt::format("{} {}: {}.", mark, flag_name(flag), meaning));
+  }
+  if (!lines.empty()) out << '\n';
+  for (const std::string& line : lines) print_paragraph(line, 0, 2, out);
+}
+
+}  // namespace abstrata

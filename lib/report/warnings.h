@@ -1,0 +1,27 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "report/measurements.h"
+
+namespace abstrata {
+
+/// Something in one data set and variant that a user should know before trusting its numbers.
+struct Warning {
+  std::string data;
+  std::string variant;
+  std::string problem;
+  std::string advice;
+  std::set<int64_t> layers;  ///< Where it was found; 0 is in neither set.
+  std::set<int64_t> seeds;
+};
+
+/// Unconverged computations, and layers with saturated or dead units.
+std::vector<Warning> find_warnings(const Measurements& measurements);
+
+/// "mnist, layers 1-2, seed 3: the problem. The advice."
+std::string describe(const Warning& warning);
+
+}  // namespace abstrata

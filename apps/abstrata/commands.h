@@ -13,8 +13,14 @@ namespace abstrata {
 ///
 ///     const Subcommand rate_subcommand(rate_command);
 struct Subcommand {
-  explicit Subcommand(Command (*make)()) noexcept;
+  explicit Subcommand(Command (*maker)()) noexcept;
+
+  Command (*make)();
+  const Subcommand* earlier;
 };
+
+/// By name.
+std::vector<Command> all_commands();
 
 Option data_directory_option();
 /// --data-dir, else $ABSTRATA_DATA, else ./data.

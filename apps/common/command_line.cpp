@@ -5,6 +5,7 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <charconv>
+#include <cstdio>
 #include <iostream>
 
 #include "core/build_info.h"
@@ -87,6 +88,31 @@ int64_t Arguments::integer(const std::string& name, int64_t fallback, int64_t le
     refuse("--{} is '{}'. Give a whole number of at least {}.", name, given, least);
   }
   return value;
+}
+
+double Arguments::seconds(const std::string& name, double fallback) const {
+  if (!has(name)) return fallback;
+  const std::string given = text(name);
+  int days = 0;
+  int hours = 0;
+  int minutes = 0;
+  int whole_seconds = 0;
+  char rest = 0;
+  const size_t dash = given.find('-');
+  const char* const clock = given.c_str() + (dash == std::string::npos ? 0 : dash + 1);
+  if (std::sscanf(clock, "%9d:%2d:%2d%c", &hours, &minutes, &whole_seconds, &rest) == 3 &&
+      (dash == std::string::npos || std::sscanf(given.c_str(), "%9d-", &days) == 1) &&
+      std::min({days, hours, minutes, whole_seconds}) >= 0) {
+    return ((24.0 * days + hours) * 60 + minutes) * 60 + whole_seconds;
+  }
+  const std::map<std::string, double> units{{"", 1},     {"s", 1},    {"m", 60},
+                                            {"min", 60}, {"h", 3600}, {"d", 86400}};
+  double number = -1;
+  const char* const unit = std::from_chars(given.data(), given.data() + given.size(), number).ptr;
+  if (!(number >= 0) || !units.contains(unit)) {
+    refuse("--{} is '{}'. Give a time such as 90s, 45m, 1.5h or 11:30:00.", name, given);
+  }
+  return number * units.at(unit);
 }
 
 int run_command(const std::string& program, const Command& command,

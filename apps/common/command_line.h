@@ -25,6 +25,8 @@ struct Arguments {
   std::string text(const std::string& name, const std::string& fallback = "") const;
   /// Refuses anything but a whole number of at least `least`.
   int64_t integer(const std::string& name, int64_t fallback, int64_t least) const;
+  /// Takes seconds, a number with the unit s, m, h or d, or H:MM:SS with an optional "DAYS-".
+  double seconds(const std::string& name, double fallback) const;
 };
 
 struct Command {

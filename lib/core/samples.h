@@ -17,6 +17,7 @@ struct SampleFacts {
   bool recording = false;  ///< Rows follow each other in time, so they are not independent.
   size_t image_width = 0;  ///< Pixels in a line where each row is an image, else 0.
   std::vector<std::string> column_names;  ///< Empty where the source has none.
+  std::string why_not_binary;  ///< For refusals: where a value is not a bit, and the remedy.
 };
 
 using Samples = std::variant<BitMatrix, Matrix<float>, Matrix<double>>;

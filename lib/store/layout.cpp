@@ -91,7 +91,8 @@ double file_bytes(const Layout& layout) {
 
 std::vector<bool> lay_out(const std::filesystem::path& path, const Layout& layout,
                           const OpenResults* earlier) {
-  PendingFile pending(path);
+  // Through a symbolic link, it is the target that must be replaced.
+  PendingFile pending(std::filesystem::weakly_canonical(path));
   const FileDescriptor descriptor(pending.path(), O_WRONLY | O_CREAT | O_TRUNC);
   const double bytes = file_bytes(layout);
   const auto free = static_cast<double>(std::filesystem::space(pending.path()).available);

@@ -17,9 +17,9 @@ std::string plain_alias(const FileDescriptor& file) {
 
 }  // namespace
 
-ResultsWriter::ResultsWriter(const std::filesystem::path& path, const Layout& layout)
+ResultsWriter::ResultsWriter(const FileDescriptor& results, const Layout& layout)
     : layout_(layout),
-      descriptor_(path, O_RDWR),
+      descriptor_(results),
       file_(h5::File::open_on_all_ranks(plain_alias(descriptor_))),
       records_(file_) {}
 
@@ -47,15 +47,18 @@ void ResultsWriter::write_failure(size_t task, const std::string& message, doubl
   hold(task, record);
 }
 
-void ResultsWriter::commit(std::span<const size_t> tasks) {
+std::vector<size_t> ResultsWriter::commit(std::span<const size_t> tasks) {
   descriptor_.sync();
+  std::vector<size_t> finished;
   for (const size_t task : tasks) {
     std::unique_lock lock(mutex_);
     const auto held = uncommitted_.extract(task);
     lock.unlock();
     records_.write(task, held.mapped());
+    if (static_cast<TaskState>(held.mapped().state) == TaskState::done) finished.push_back(task);
   }
   descriptor_.sync();
+  return finished;
 }
 
 Array ResultsWriter::read(size_t task, const std::string& name) const {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <mutex>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/files.h"
 #include "store/layout.h"
@@ -15,14 +15,16 @@ namespace abstrata {
 /// construct and destroy theirs together.
 class ResultsWriter {
  public:
-  ResultsWriter(const std::filesystem::path& path, const Layout& layout);
+  /// `results` is open for reading and writing, and outlives this.
+  ResultsWriter(const FileDescriptor& results, const Layout& layout);
 
   /// Writes a task's outputs. They count as finished only after `commit`.
   void write(size_t task, const Outputs& outputs, double seconds);
   void write_failure(size_t task, const std::string& message, double seconds);
 
   /// Syncs the data of tasks that were written, then writes their records and syncs again.
-  void commit(std::span<const size_t> tasks);
+  /// Returns those that are now finished, not failed.
+  std::vector<size_t> commit(std::span<const size_t> tasks);
 
   /// An array of a task that any rank has committed.
   Array read(size_t task, const std::string& name) const;
@@ -32,7 +34,7 @@ class ResultsWriter {
   void hold(size_t task, Record record);
 
   const Layout& layout_;
-  FileDescriptor descriptor_;  // Ours to sync: H5Fflush would need all ranks.
+  const FileDescriptor& descriptor_;  // Ours to sync: H5Fflush would need all ranks.
   h5::File file_;
   RecordTable records_;
   std::mutex mutex_;

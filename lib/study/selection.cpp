@@ -67,10 +67,8 @@ std::vector<Layer> layers_to_measure(const Study& study, const std::string& anal
       const bool feeds_a_network = layer.place.layer == 0 && trained.contains(layer.place.data);
       if (feeds_a_network && !selection.lists_layers()) continue;
       if (!layer.facts.binary) {
-        refuse(
-            "{} needs bits, and '{}' holds counts or real values. Set a threshold: --threshold on "
-            "the command line, or the key `threshold` in its table (a number, or \"median\").",
-            analysis, layer.place.data);
+        refuse("{} needs bits, and '{}' holds other values. {}", analysis, layer.place.data,
+               layer.facts.why_not_binary);
       }
     }
     layers.push_back(layer);

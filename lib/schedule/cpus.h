@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "schedule/ranks.h"
+
+namespace abstrata {
+
+/// Where a rank may run.
+struct CpuSet {
+  std::string host;
+  std::vector<int> cpus;  ///< In rising order.
+  void serialise(auto& archive) { archive(host, cpus); }
+};
+
+/// The threads that `rank` should run so that ranks which may use the same CPUs share them out.
+size_t fair_thread_count(const std::vector<CpuSet>& ranks, size_t rank);
+
+/// Undoes the binding that mpirun applies unasked, which would leave most of a machine idle. One
+/// that the user or SLURM asked for is kept. Threads started afterwards inherit the result.
+void widen_default_binding();
+
+/// `fair_thread_count` for this rank. All ranks call it together.
+size_t share_cpus(const Ranks& ranks);
+
+}  // namespace abstrata

@@ -1,0 +1,100 @@
+#include "schedule/task_queue.h"
+
+#include <algorithm>
+
+namespace abstrata {
+
+TaskQueue::TaskQueue(std::vector<GraphTask> tasks)
+    : tasks_(std::move(tasks)),
+      dependants_(tasks_.size()),
+      unmet_(tasks_.size()),
+      chain_(tasks_.size()),
+      blocked_(tasks_.size()),
+      tally_{.total = tasks_.size()} {
+  for (size_t task = tasks_.size(); task-- > 0;) {
+    if (tasks_[task].done) {
+      ++tally_.done;
+      continue;
+    }
+    chain_[task] += tasks_[task].seconds;
+    work_left_ += tasks_[task].seconds;
+    for (const size_t need : tasks_[task].needs) {
+      if (tasks_[need].done) continue;
+      dependants_[need].push_back(task);
+      chain_[need] = std::max(chain_[need], chain_[task]);
+      ++unmet_[task];
+    }
+    if (unmet_[task] == 0) ready_.emplace(-chain_[task], task);
+  }
+}
+
+std::optional<size_t> TaskQueue::take(double now) {
+  if (ready_.empty()) return std::nullopt;
+  const size_t task = ready_.extract(ready_.begin()).value().second;
+  started_[task] = now;
+  return task;
+}
+
+void TaskQueue::finish(size_t task, Outcome outcome, double now) {
+  const double seconds = now - started_.extract(task).mapped();
+  if (outcome == Outcome::stopped) {
+    ready_.emplace(-chain_[task], task);
+    return;
+  }
+  work_left_ -= tasks_[task].seconds;
+  if (outcome == Outcome::failed) {
+    ++tally_.failed;
+    block_dependants(task);
+    return;
+  }
+  ++tally_.done;
+  estimated_so_far_ += tasks_[task].seconds;
+  measured_so_far_ += seconds;
+  for (const size_t dependant : dependants_[task]) {
+    if (--unmet_[dependant] == 0) ready_.emplace(-chain_[dependant], dependant);
+  }
+}
+
+void TaskQueue::block_dependants(size_t task) {
+  std::vector<size_t> reached = dependants_[task];
+  while (!reached.empty()) {
+    const size_t next = reached.back();
+    reached.pop_back();
+    if (blocked_[next]) continue;
+    blocked_[next] = true;
+    ++tally_.blocked;
+    work_left_ -= tasks_[next].seconds;
+    reached.insert(reached.end(), dependants_[next].begin(), dependants_[next].end());
+  }
+}
+
+double TaskQueue::seconds_left(size_t ranks, double now) const {
+  // Starting from a second on both sides keeps the first tiny tasks from setting the pace.
+  const double pace = (measured_so_far_ + 1) / (estimated_so_far_ + 1);
+  double work = pace * work_left_;
+  double chain = pace * longest_chain();
+  for (const auto& [task, start] : started_) {
+    const double spent = std::min(now - start, pace * tasks_[task].seconds);
+    work -= spent;
+    chain = std::max(chain, pace * chain_[task] - spent);
+  }
+  return std::max(chain, work / static_cast<double>(ranks));
+}
+
+double simulate_schedule(const std::vector<GraphTask>& tasks, size_t ranks) {
+  TaskQueue queue(tasks);
+  std::multimap<double, size_t> running_until;
+  for (double now = 0;;) {
+    while (running_until.size() < ranks) {
+      const std::optional<size_t> task = queue.take(now);
+      if (!task) break;
+      running_until.emplace(now + tasks[*task].seconds, *task);
+    }
+    if (running_until.empty()) return now;
+    const auto next = running_until.extract(running_until.begin());
+    now = next.key();
+    queue.finish(next.mapped(), Outcome::done, now);
+  }
+}
+
+}  // namespace abstrata

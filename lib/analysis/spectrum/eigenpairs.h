@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "core/checkpoint.h"
+#include "core/matrix.h"
+
+namespace abstrata {
+
+// Both functions take a symmetric matrix with entries of order 1, and read its lower triangle.
+
+struct Eigenpairs {
+  std::vector<double> values;  ///< In falling order.
+  Matrix<double> vectors;      ///< Unit rows, for the first values.
+
+  void serialise(auto& archive) { archive(values, vectors); }
+};
+
+/// All eigenvalues, and the vectors of the `count` largest. `matrix` is used up; a resumed call
+/// needs it as the interrupted one left it, so the caller tracks it.
+Eigenpairs decompose_symmetric(Matrix<double>& matrix, size_t count, Checkpoint& checkpoint);
+
+/// The largest eigenvalue alone, to about 10 digits, and its vector, by Lanczos's method.
+Eigenpairs top_eigenpair(const Matrix<double>& matrix, Checkpoint& checkpoint);
+
+}  // namespace abstrata

@@ -1,0 +1,145 @@
+#include "analysis/spectrum/scaling.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "kernels/moments.h"
+
+namespace abstrata {
+namespace {
+
+/// Sets the origins and offsets, and returns each column's standard deviation.
+std::vector<double> centre_columns(const BitMatrix& bits, Scaling& scaling) {
+  const auto rows = static_cast<double>(bits.rows());
+  scaling.origin.resize(bits.columns());
+  std::vector<double> deviations;
+  for (const size_t count : column_counts(bits)) {
+    const auto ones = static_cast<double>(count);
+    scaling.offset.push_back(ones / rows);
+    deviations.push_back(std::sqrt(ones * (rows - ones)) / rows);
+  }
+  return deviations;
+}
+
+template <class T>
+std::vector<double> centre_columns(const Matrix<T>& samples, Scaling& scaling) {
+  const auto rows = static_cast<double>(samples.rows);
+  const ColumnSums sums = column_sums(samples);
+  scaling.origin.assign(samples.row(0).begin(), samples.row(0).end());
+  std::vector<double> deviations;
+  for (size_t column = 0; column < samples.columns; ++column) {
+    const double largest = sums.largest[column];
+    if (largest > 1e300 || (largest > 0 && largest < 1e-300)) {
+      refuse("column {} varies by {:g}, outside 1e-300 to 1e300. Change its unit.", column + 1,
+             largest);
+    }
+    double unit = 1;
+    double mean = sums.sum[column] / rows;
+    double mean_square = sums.square_sum[column] / rows;
+    if (largest > 1e100 || (largest > 0 && largest < 1e-100)) {
+      // The squares have overflowed or vanished: sum them again in a unit of their own size.
+      unit = largest;
+      mean = mean_square = 0;
+      for (size_t row = 0; row < samples.rows; ++row) {
+        const double distance = (samples(row, column) - scaling.origin[column]) / unit;
+        mean += distance / rows;
+        mean_square += distance * distance / rows;
+      }
+    }
+    scaling.offset.push_back(unit * mean);
+    deviations.push_back(unit * std::sqrt(mean_square - mean * mean));
+  }
+  return deviations;
+}
+
+template <class T>
+void copy_sample_row(const BitMatrix& bits, size_t row, size_t first, std::span<T> values) {
+  std::ranges::fill(values, 0);
+  const size_t word = first / 64;
+  const auto words = bits.row(row).subspan(word, words_for(first + values.size()) - word);
+  for_each_set_bit(words, [&](size_t bit) {
+    const size_t i = bit - first % 64;  // Wraps round for the bits before the first.
+    if (i < values.size()) values[i] = 1;
+  });
+}
+
+template <class From, class T>
+void copy_sample_row(const Matrix<From>& samples, size_t row, size_t first, std::span<T> values) {
+  const From* const source = &samples(row, first);
+#pragma omp simd
+  for (size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>(source[i]);
+}
+
+}  // namespace
+
+size_t row_count(const Samples& samples) {
+  if (const auto* bits = std::get_if<BitMatrix>(&samples)) return bits->rows();
+  if (const auto* floats = std::get_if<Matrix<float>>(&samples)) return floats->rows;
+  return std::get<Matrix<double>>(samples).rows;
+}
+
+size_t column_count(const Samples& samples) {
+  if (const auto* bits = std::get_if<BitMatrix>(&samples)) return bits->columns();
+  if (const auto* floats = std::get_if<Matrix<float>>(&samples)) return floats->columns;
+  return std::get<Matrix<double>>(samples).columns;
+}
+
+std::vector<size_t> Scaling::constant_columns() const {
+  std::vector<size_t> columns;
+  for (size_t column = 0; column < scale.size(); ++column) {
+    if (scale[column] == 0) columns.push_back(column);
+  }
+  return columns;
+}
+
+Matrix<double> Scaling::widened(const Matrix<double>& vectors) const {
+  Matrix<double> wide(vectors.rows, scale.size());
+  for (size_t row = 0; row < vectors.rows; ++row) {
+    for (size_t i = 0; i < kept.size(); ++i) wide(row, kept[i]) = vectors(row, i);
+  }
+  return wide;
+}
+
+Scaling scaling_of(const Samples& samples, SecondMoment moment) {
+  Scaling scaling;
+  const std::vector<double> deviations =
+      std::visit([&](const auto& matrix) { return centre_columns(matrix, scaling); }, samples);
+  double variance_sum = 0;
+  for (size_t column = 0; column < deviations.size(); ++column) {
+    if (deviations[column] > 0) scaling.kept.push_back(column);
+    variance_sum += deviations[column] * deviations[column];
+  }
+  const bool covariance = moment == SecondMoment::covariance;
+  if (covariance && !scaling.kept.empty()) {
+    if (!std::isnormal(variance_sum)) {
+      refuse(
+          "values that vary by {:g} have a covariance that no double can hold. Change their "
+          "unit, or use the correlation matrix.",
+          std::ranges::max(deviations));
+    }
+    scaling.unit = std::sqrt(variance_sum / static_cast<double>(scaling.kept.size()));
+  }
+  scaling.scale.resize(deviations.size());
+  for (const size_t column : scaling.kept) {
+    scaling.scale[column] = 1 / (covariance ? scaling.unit : deviations[column]);
+  }
+  return scaling;
+}
+
+template <class T>
+void score_row(const Samples& samples, const Scaling& scaling, size_t row, size_t first,
+               std::span<T> scores) {
+  const ColumnMap map{&scaling.origin[first], &scaling.offset[first], &scaling.scale[first]};
+  if (const auto* same = std::get_if<Matrix<T>>(&samples)) {
+    map_columns(same->row(row).subspan(first, scores.size()), map, scores.data());
+    return;
+  }
+  std::visit([&](const auto& matrix) { copy_sample_row(matrix, row, first, scores); }, samples);
+  map_columns(scores, map, scores.data());
+}
+
+template void score_row(const Samples&, const Scaling&, size_t, size_t, std::span<float>);
+template void score_row(const Samples&, const Scaling&, size_t, size_t, std::span<double>);
+
+}  // namespace abstrata

@@ -1,0 +1,128 @@
+#include "analysis/spectrum/shuffles.h"
+
+#include <algorithm>
+
+#include "analysis/spectrum/eigenpairs.h"
+#include "analysis/spectrum/products.h"
+#include "core/threads.h"
+
+namespace abstrata {
+namespace {
+
+/// Sets `ones` of the `size` bits, every choice being equally likely. Independent bits of nearly
+/// the right density cost far less than a draw for each, and random flips then mend the count
+/// without favouring any position.
+void scatter_ones(size_t ones, size_t size, std::span<uint64_t> words, Random& random) {
+  constexpr int digits = 6;
+  // Rounding towards the rarer value leaves flips of the commoner one, which is quickly found.
+  const bool mostly_ones = 2 * ones > size;
+  const size_t density = ((mostly_ones ? size - ones : ones) << digits) / size;
+  for (uint64_t& word : words) {
+    word = 0;
+    for (int digit = std::countr_zero(density); digit < digits; ++digit) {
+      word = ((density >> digit) & 1) != 0 ? word | random.bits() : word & random.bits();
+    }
+    if (mostly_ones) word = ~word;
+  }
+  if (size % 64 != 0) words.back() &= (uint64_t{1} << (size % 64)) - 1;
+  for (size_t count = count_ones(words); count != ones;) {
+    const size_t position = random.below(size);
+    const uint64_t bit = uint64_t{1} << (position % 64);
+    const bool too_many = count > ones;
+    if (((words[position / 64] & bit) != 0) != too_many) continue;
+    words[position / 64] ^= bit;
+    count = too_many ? count - 1 : count + 1;
+  }
+}
+
+/// Bit i of `rotated` becomes bit (i + shift) % size of `words`.
+void rotate_bit_row(std::span<const uint64_t> words, size_t size, size_t shift,
+                    std::span<uint64_t> rotated) {
+  const auto word_at = [&](size_t position) -> uint64_t {
+    const size_t word = position / 64;
+    const size_t bit = position % 64;
+    const uint64_t above = bit != 0 && word + 1 < words.size() ? words[word + 1] << (64 - bit) : 0;
+    return (words[word] >> bit) | above;
+  };
+  size_t position = shift;
+  for (uint64_t& word : rotated) {
+    if (position >= size) position -= size;
+    word = word_at(position);
+    if (size - position < 64) word |= words[0] << (size - position);
+    position += 64;
+  }
+  if (size % 64 != 0) rotated.back() &= (uint64_t{1} << (size % 64)) - 1;
+}
+
+Samples rearrange_columns(const BitMatrix& bits, Rearrangement rearrangement, RandomKey key) {
+  const BitMatrix columns = transposed(bits);
+  BitMatrix result(columns.rows(), columns.columns());
+  parallel_for(columns.rows(), [&](size_t column) {
+    Random random(key.with(column));
+    if (rearrangement == Rearrangement::shuffle) {
+      scatter_ones(count_ones(columns.row(column)), bits.rows(), result.row(column), random);
+    } else {
+      rotate_bit_row(columns.row(column), bits.rows(), random.below(bits.rows()),
+                     result.row(column));
+    }
+  });
+  return transposed(result);
+}
+
+template <class T>
+Samples rearrange_columns(const Matrix<T>& samples, Rearrangement rearrangement, RandomKey key) {
+  constexpr size_t strip = 64 / sizeof(T);  // Columns that share a cache line move together.
+  Matrix<T> result(samples.rows, samples.columns);
+  parallel_for((samples.columns + strip - 1) / strip, [&](size_t index) {
+    const size_t first = index * strip;
+    Matrix<T> columns(std::min(strip, samples.columns - first), samples.rows);
+    for (size_t row = 0; row < samples.rows; ++row) {
+      for (size_t i = 0; i < columns.rows; ++i) columns(i, row) = samples(row, first + i);
+    }
+    for (size_t i = 0; i < columns.rows; ++i) {
+      Random random(key.with(first + i));
+      const std::span<T> column = columns.row(i);
+      if (rearrangement == Rearrangement::shuffle) {
+        random.shuffle(column);
+      } else {
+        std::ranges::rotate(column, column.begin() + random.below(samples.rows));
+      }
+    }
+    for (size_t row = 0; row < samples.rows; ++row) {
+      for (size_t i = 0; i < columns.rows; ++i) result(row, first + i) = columns(i, row);
+    }
+  });
+  return result;
+}
+
+}  // namespace
+
+Samples rearranged(const Samples& samples, Rearrangement rearrangement, RandomKey key) {
+  return std::visit(
+      [&](const auto& matrix) { return rearrange_columns(matrix, rearrangement, key); }, samples);
+}
+
+std::vector<double> null_top_eigenvalues(const Samples& samples, const Scaling& scaling,
+                                         Rearrangement rearrangement, size_t count, RandomKey key,
+                                         Checkpoint& checkpoint) {
+  std::vector<double> tops;
+  Matrix<double> products;
+  const auto tracked = checkpoint.track("null tops", tops, products);
+  while (tops.size() < count) {
+    if (products.rows == 0) {
+      const Samples null = rearranged(samples, rearrangement, key.with(tops.size()));
+      products = smaller_products(null, scaling, checkpoint);
+    }
+    tops.push_back(top_eigenpair(products, checkpoint).values[0]);
+    products = {};
+    checkpoint.reach();
+  }
+  return tops;
+}
+
+double null_threshold(std::vector<double> draws) {
+  std::ranges::sort(draws, std::greater{});
+  return draws.at((draws.size() + 1) / 20 - 1);
+}
+
+}  // namespace abstrata

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/spectrum/planted.h"
+#include "analysis/spectrum/spectrum.h"
+#include "support/inputs.h"
+
+namespace abstrata {
+
+inline Matrix<double> normal_samples(size_t rows, size_t columns, uint64_t seed) {
+  Random random(test_key(seed));
+  Matrix<double> samples(rows, columns);
+  for (double& value : samples.values) value = random.normal();
+  return samples;
+}
+
+/// The same values as a matrix of another type.
+template <class T>
+Matrix<T> samples_as(const Samples& samples) {
+  Matrix<T> result(row_count(samples), column_count(samples));
+  for (size_t row = 0; row < result.rows; ++row) {
+    for (size_t column = 0; column < result.columns; ++column) {
+      result(row, column) = std::visit(
+          [&](const auto& matrix) { return static_cast<T>(matrix(row, column)); }, samples);
+    }
+  }
+  return result;
+}
+
+inline Spectrum spectrum_of(const Samples& samples,
+                            const SpectrumOptions& options = {.shuffles = 0},
+                            SecondMoment moment = SecondMoment::correlation, uint64_t seed = 0) {
+  Checkpoint checkpoint;
+  return measure_spectrum(samples, scaling_of(samples, moment), options,
+                          test_key(seed).with("null"), checkpoint);
+}
+
+struct PlantedCase {
+  PlantedCase(PlantedKind kind, size_t entries, size_t columns, double r, Potential potential,
+              uint64_t seed) {
+    Random random(test_key(seed));
+    direction = planted_vector(kind, columns, entries, random);
+    samples = planted_samples(direction, potential, std::llround(columns / r),
+                              test_key(seed).with("rows"));
+  }
+
+  std::vector<double> direction;
+  Matrix<double> samples;
+};
+
+}  // namespace abstrata

@@ -3,10 +3,10 @@ target_include_directories(abstrata_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_D
 target_link_libraries(abstrata_command_line PUBLIC abstrata_core PRIVATE Boost::program_options)
 
 file(GLOB commands CONFIGURE_DEPENDS abstrata/*.cpp)
-if(commands)
-  add_executable(abstrata ${commands})
-  target_link_libraries(abstrata PRIVATE abstrata_command_line abstrata_report abstrata_study)
-endif()
+add_library(abstrata_commands OBJECT ${commands})
+target_link_libraries(abstrata_commands PUBLIC abstrata_command_line abstrata_report abstrata_study)
+add_executable(abstrata)
+target_link_libraries(abstrata PRIVATE abstrata_commands abstrata_study)
 
 file(GLOB summary CONFIGURE_DEPENDS summary/*.cpp)
 if(summary)

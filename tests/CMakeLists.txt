@@ -20,3 +20,6 @@ foreach(library core h5 kernels data network analysis store report schedule stud
   gtest_discover_tests(test_${library} DISCOVERY_MODE PRE_TEST TEST_PREFIX ${library}.
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 endforeach()
+
+add_executable(abstrata-toy support/toy_tasks.cpp)
+target_link_libraries(abstrata-toy PRIVATE abstrata_commands abstrata_study)

@@ -29,6 +29,11 @@ Rbm initial_rbm(const BitMatrix& data, size_t units, RandomKey key) {
   return rbm;
 }
 
+Rbm rbm_from_arrays(const std::function<Array(const std::string& name)>& read) {
+  return {read("weights").matrix<float>(), read("visible_bias").vector<float>(),
+          read("hidden_bias").vector<float>()};
+}
+
 Rbm mirrored(const Rbm& rbm) {
   Rbm mirror{Matrix<float>(rbm.units(), rbm.inputs()), rbm.hidden_bias, rbm.visible_bias};
   for (size_t i = 0; i < rbm.inputs(); ++i) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <vector>
 
+#include "core/array.h"
 #include "core/bit_matrix.h"
 #include "core/matrix.h"
 #include "core/random.h"
@@ -33,6 +36,9 @@ std::vector<float> column_log_odds(const BitMatrix& data);
 
 /// Where training starts: weights from N(0, 0.01^2), and the biases of independent columns.
 Rbm initial_rbm(const BitMatrix& data, size_t units, RandomKey key);
+
+/// Puts together the arrays "weights", "visible_bias" and "hidden_bias".
+Rbm rbm_from_arrays(const std::function<Array(const std::string& name)>& read);
 
 /// The same machine with its visible and hidden sides exchanged.
 Rbm mirrored(const Rbm& rbm);

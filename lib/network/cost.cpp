@@ -1,0 +1,79 @@
+#include "network/cost.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/stopwatch.h"
+#include "network/trainer.h"
+
+namespace abstrata {
+namespace {
+
+// The shares of units that change in a Gibbs step, as seen in networks trained on images.
+constexpr double data_flips = 0.07;
+constexpr double hidden_flips = 0.2;
+
+double input_flips(const TrainingSize& size) { return size.on_data ? data_flips : hidden_flips; }
+
+double update_seconds(const TrainingSize& size, const TrainingOptions& options) {
+  const double chains = std::min(options.batch, size.rows);
+  const double flips = (input_flips(size) + hidden_flips) / 2;
+  const double weights = whole_panels(size.inputs) * whole_panels(size.units);
+  return 2e-6 + chains * (options.steps + 1) * gibbs_step_seconds(size.inputs, size.units, flips) +
+         weights * (2.5e-10 + 3e-12 * chains);
+}
+
+/// The bias at which a unit on its own changes in a share `flips` of the steps.
+float bias_for(double flips) {
+  const double probability = (1 - std::sqrt(1 - 2 * flips)) / 2;
+  return static_cast<float>(std::log(probability / (1 - probability)));
+}
+
+}  // namespace
+
+double gibbs_step_seconds(size_t inputs, size_t units, double flips) {
+  const double lines = inputs * panels_for(units) + units * panels_for(inputs);
+  return 6e-9 + 3e-9 * (panels_for(inputs) + panels_for(units)) + 3e-10 * flips * lines;
+}
+
+double training_seconds(const TrainingSize& size, const TrainingOptions& options) {
+  const double updates = options.epochs * std::ceil(static_cast<double>(size.rows) / options.batch);
+  const double pass_up = size.rows * (gibbs_step_seconds(size.inputs, size.units, 0.3) + 1e-7);
+  return 2e-3 + updates * update_seconds(size, options) + pass_up;
+}
+
+double training_bytes(const TrainingSize& size, const TrainingOptions& options) {
+  const double weights = whole_panels(size.inputs) * whole_panels(size.units);
+  const double sides = whole_panels(size.inputs) + whole_panels(size.units);
+  const double chains = std::min(options.batch, size.rows) + 1024;
+  // Weights are held plain, in panels, rounded twice, and in a checkpoint or the results.
+  return weights * (options.momentum == 0 ? 24 : 36) + chains * (10 * sides + 1024) +
+         size.rows * (sides / 2 + 8);
+}
+
+double training_trial(TrainingSize size, TrainingOptions options) {
+  size = {std::min({size.rows, options.batch, size_t{256}}), std::min<size_t>(size.inputs, 2048),
+          std::min<size_t>(size.units, 2048), size.on_data};
+  options.steps = std::min<size_t>(options.steps, 20);
+  const Rbm rbm{Matrix<float>(size.inputs, size.units),
+                std::vector(size.inputs, bias_for(input_flips(size))),
+                std::vector(size.units, bias_for(hidden_flips))};
+  Random random(RandomKey{});
+  BitMatrix data(size.rows, size.inputs);
+  for (size_t row = 0; row < size.rows; ++row) {
+    for (size_t i = 0; i < size.inputs; ++i) data.set(row, i, random.bernoulli(0.25));
+  }
+  TrainingState state(rbm, data, options, RandomKey{});
+  Trainer trainer(state, data, options);
+  const std::vector<size_t> rows = random.permutation(size.rows);
+  std::vector<double> times(15);
+  for (double& seconds : times) {
+    const Stopwatch watch;
+    trainer.update(rows, 0);
+    seconds = watch.seconds();
+  }
+  std::ranges::sort(times);
+  return times[times.size() / 2] / update_seconds(size, options);
+}
+
+}  // namespace abstrata

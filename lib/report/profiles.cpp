@@ -52,6 +52,8 @@ Profiles read_profiles(const Measurements& measurements, const std::string& data
       profiles.erase(entry.place.seed);
     }
   }
+  // Where the other seeds are blocks of rows, seed 0 is all of them and no further evidence.
+  if (profiles.size() > 1) profiles.erase(0);
   return profiles;
 }
 

@@ -8,13 +8,38 @@ namespace {
 
 using PlacedScalars = decltype(Measurements::scalars)::const_iterator;
 
+/// One quantity of one layer, in each seed.
+struct SeedValues {
+  const Scalar* whole = nullptr;  ///< At seed 0.
+  std::vector<const Scalar*> seeded;
+};
+
+void take_average(const SeedValues& found, Average& average) {
+  const auto note_flag = [&](const Scalar& scalar) {
+    if (scalar.flag != Flag::none) average.flags.insert(scalar.flag);
+  };
+  std::vector<double> values;
+  for (const Scalar* scalar : found.seeded) {
+    if (found.whole == nullptr) note_flag(*scalar);
+    if (std::isnan(scalar->value)) continue;
+    values.push_back(scalar->value);
+    average.estimate = {scalar->value, scalar->error, 1};
+  }
+  if (values.size() > 1) average.estimate = estimate_mean(values);
+  if (found.whole == nullptr) return;
+  note_flag(*found.whole);
+  average.estimate.mean = found.whole->value;
+  if (values.size() < 2) average.estimate.error = found.whole->error;
+}
+
 Series average_series(PlacedScalars first, PlacedScalars last) {
   Series series{.data = first->first.data, .variant = first->first.variant};
   std::map<std::tuple<int64_t, int64_t, std::string_view, std::string_view>, size_t> positions;
-  std::vector<std::vector<double>> values;
+  std::vector<SeedValues> values;
   for (; first != last; ++first) {
     const Place& place = first->first;
     if (place.seed != 0) series.seeds.insert(place.seed);
+    if (place.seed == 0 && place.layer > 0) series.blocks = true;
     for (const Scalar& scalar : first->second) {
       const auto [position, is_new] = positions.try_emplace(
           {place.layer, place.width, scalar.quantity, scalar.item}, values.size());
@@ -22,16 +47,14 @@ Series average_series(PlacedScalars first, PlacedScalars last) {
         series.averages.push_back({place.layer, place.width, scalar.item, scalar.quantity});
         values.emplace_back();
       }
-      Average& average = series.averages[position->second];
-      if (scalar.flag != Flag::none) average.flags.insert(scalar.flag);
-      if (std::isnan(scalar.value)) continue;
-      average.estimate = {scalar.value, scalar.error, 1};
-      values[position->second].push_back(scalar.value);
+      if (place.seed == 0) {
+        values[position->second].whole = &scalar;
+      } else {
+        values[position->second].seeded.push_back(&scalar);
+      }
     }
   }
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (values[i].size() > 1) series.averages[i].estimate = estimate_mean(values[i]);
-  }
+  for (size_t i = 0; i < values.size(); ++i) take_average(values[i], series.averages[i]);
   std::ranges::stable_sort(series.averages, {}, &Average::layer);
   return series;
 }

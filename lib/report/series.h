@@ -26,6 +26,10 @@ struct Series {
   std::set<int64_t> seeds;        ///< Without 0, the seed of what is the same under every seed.
   std::vector<Average> averages;  ///< By layer, then in the order in which tasks gave them.
 
+  /// Whether the seeds are blocks of the rows of seed 0. An average is then the value and flags of
+  /// seed 0, with the standard error of the blocks.
+  bool blocks = false;
+
   std::string name() const { return series_name(data, variant); }
   bool has_layers() const { return averages.back().layer > 0; }
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "core/text.h"
@@ -27,15 +28,25 @@ void print_progress(const Pool& pool, const StudyProgress& progress, std::ostrea
   print_failures(progress, out);
 }
 
-void print_series(const Pool& pool, const Series& series, std::ostream& out) {
+std::string title_of(const Series& series) {
   std::string title = series.name();
-  const int64_t width = series.averages.front().width;
-  if (!series.has_layers() && width > 0)
-    title += ", " + counted(static_cast<size_t>(width), "column");
-  if (!series.seeds.empty()) title += ", " + numbered("seed", series.seeds);
-  print_paragraph(title, 0, 2, out);
+  const auto rows = std::ranges::find(series.averages, "rows", &Average::quantity);
+  if (rows != series.averages.end()) {
+    title += ", " + counted(static_cast<size_t>(rows->estimate.mean), "row");
+    if (!series.has_layers()) title += " of " + counted(static_cast<size_t>(rows->width), "column");
+  }
+  if (series.seeds.empty()) return title;
+  return title + ", " +
+         (series.blocks ? counted(series.seeds.size(), "block") + " of rows"
+                        : numbered("seed", series.seeds));
+}
+
+void print_series(const Pool& pool, const Series& series, std::ostream& out) {
+  print_paragraph(title_of(series), 0, 2, out);
   std::ostringstream lecture;
-  print_tables(series, print_lecture_tables(pool, series, lecture), out);
+  std::set<std::string> left_out = print_lecture_tables(pool, series, lecture);
+  left_out.insert({"rows", "image_width"});
+  print_tables(series, left_out, out);
   out << lecture.str();
 }
 

@@ -131,8 +131,15 @@ void print_legend(std::span<const Series> all, std::ostream& out) {
   if (std::ranges::any_of(all, &Series::has_layers)) {
     lines.emplace_back("/n: in bits a unit. Layer 0 is the data.");
   }
-  if (std::ranges::any_of(all, [](const Series& series) { return series.seeds.size() > 1; })) {
+  if (std::ranges::any_of(all,
+                          [](const Series& one) { return one.seeds.size() > 1 && !one.blocks; })) {
     lines.emplace_back("±: the standard error over seeds. A value is marked if any seed's is.");
+  }
+  if (std::ranges::any_of(all,
+                          [](const Series& one) { return !one.seeds.empty() && one.blocks; })) {
+    lines.emplace_back(
+        "Blocks of rows stand in for seeds: a value is that of all rows, ± the standard "
+        "error over blocks. Verdicts rest on the blocks.");
   }
   if (seeds_are_lacking) lines.emplace_back("(2): only 2 seeds have this value.");
   for (const auto& [flag, mark, meaning] : flag_notes) {

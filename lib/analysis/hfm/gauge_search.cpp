@@ -63,7 +63,7 @@ Gauge searched_gauge(const IndexedStates& states, const FixedFlips& flips, Check
   // Following the majority can lead away from a frequent state, whose rows would be kept to the
   // end.
   const std::vector<uint8_t> tried = best.absent;
-  for (const auto& state : frequent_states(states, 4, (states.rows.rows() + 999) / 1000)) {
+  for (const auto& state : frequent_states(states, 8, (states.rows.rows() + 999) / 1000)) {
     if (state != tried) consider(greedy_gauge(states, state, checkpoint));
   }
   Gauge stored = stored_gauge(states.rows.columns());

@@ -1,0 +1,55 @@
+#include "analysis/information.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <map>
+
+#include "data/reader.h"
+#include "support/inputs.h"
+
+namespace abstrata {
+namespace {
+
+TEST(Information, FollowsItsDefinitionsOnAFewCounts) {
+  const std::vector<size_t> counts{4, 2, 1, 1};
+  const Information information = measure_information(counts);
+  EXPECT_DOUBLE_EQ(information.entropy, 1.75);
+  EXPECT_DOUBLE_EQ(information.relevance, 1.5);
+  EXPECT_DOUBLE_EQ(information.unseen, 0.25);
+  EXPECT_FALSE(information.undersampled());
+}
+
+TEST(Information, RowsThatAllDifferHaveTheGreatestEntropyAndNoRelevance) {
+  const Information information = measure_information(random_bits(1024, 300, 0.5, 1));
+  EXPECT_DOUBLE_EQ(information.entropy, 10);
+  EXPECT_EQ(information.relevance, 0);
+  EXPECT_TRUE(information.undersampled());
+}
+
+RC_GTEST_PROP(Information, DistinctRowsAreThoseOfASortedTable, (uint8_t rows, uint8_t columns)) {
+  const BitMatrix bits = random_bits(rows + 1, columns + 1, 0.01, 2);
+  std::map<std::vector<uint64_t>, size_t> expected;
+  for (size_t row = 0; row < bits.rows(); ++row)
+    ++expected[{bits.row(row).begin(), bits.row(row).end()}];
+  const DistinctRows distinct = distinct_rows(bits);
+  RC_ASSERT(distinct.counts.size() == expected.size());
+  for (size_t i = 0; i < distinct.counts.size(); ++i) {
+    const auto row = bits.row(distinct.first_rows[i]);
+    RC_ASSERT(distinct.counts[i] == expected.at({row.begin(), row.end()}));
+  }
+}
+
+TEST(Information, GivesTheReferenceValuesOfVotesAndSpikes) {
+  REQUIRE_TEST_DATA();
+  const Information votes =
+      measure_information(read_bits(test_data("binary/SCOTUS_n9_N895_Data.dat")));
+  EXPECT_NEAR(votes.entropy, 4.411846, 1e-6);
+  EXPECT_NEAR(votes.relevance, 3.432141, 1e-6);
+  const Information spikes = measure_information(read_bits(test_data("binary/example15.mat")));
+  EXPECT_NEAR(spikes.entropy, 6.407993, 1e-6);
+  EXPECT_NEAR(spikes.relevance, 5.579433, 1e-6);
+}
+
+}  // namespace
+}  // namespace abstrata

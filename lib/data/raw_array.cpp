@@ -75,6 +75,25 @@ void RawArray::copy_row(size_t row, std::span<double> into) const {
              values);
 }
 
+void RawArray::copy_row(size_t row, std::span<const size_t> chosen_columns,
+                        std::span<double> into) const {
+  const size_t start = row * columns();
+  std::visit(
+      [&](const auto& all) {
+        for (size_t i = 0; i < into.size(); ++i)
+          into[i] = static_cast<double>(all[start + chosen_columns[i]]);
+      },
+      values);
+}
+
+std::vector<std::string> RawArray::names_of(std::span<const size_t> chosen_columns) const {
+  std::vector<std::string> names;
+  for (const size_t column : chosen_columns) {
+    names.push_back(column_names.empty() ? std::to_string(column + 1) : column_names[column]);
+  }
+  return names;
+}
+
 std::string RawArray::place(size_t row, size_t column) const {
   const std::string name =
       column_names.empty() ? std::to_string(column + 1) : "'" + column_names[column] + "'";
@@ -131,13 +150,8 @@ void reverse_axes(RawArray& array) {
 
 void keep_columns(RawArray& array, std::span<const size_t> columns) {
   if (columns.size() == array.columns()) return;
-  std::vector<std::string> names;
-  for (const size_t column : columns) {
-    names.push_back(array.column_names.empty() ? std::to_string(column + 1)
-                                               : array.column_names[column]);
-  }
   gather(array.values, array.rows(), array.columns(), columns);
-  array.column_names = std::move(names);
+  array.column_names = array.names_of(columns);
   array.extents = {array.rows(), columns.size()};
 }
 

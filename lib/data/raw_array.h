@@ -32,6 +32,10 @@ struct RawArray {
   size_t rows() const { return extents.at(0); }
   size_t columns() const;
   void copy_row(size_t row, std::span<double> into) const;
+  void copy_row(size_t row, std::span<const size_t> chosen_columns, std::span<double> into) const;
+
+  /// The names of these columns or, where there are none, their numbers from 1.
+  std::vector<std::string> names_of(std::span<const size_t> chosen_columns) const;
 
   /// Where a value is in the file: "votes.csv, line 12, column 'age'".
   std::string place(size_t row, size_t column) const;

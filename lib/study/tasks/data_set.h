@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +21,16 @@ struct NewDataSet {
   std::optional<Samples> test;
   std::string note;  ///< Its origin and coding. The name and the size are put in front.
 };
+
+/// Of the values alone, so the same in whatever file and format they came.
+Digest digest_of(const Samples& samples);
+
+/// `facts` with the size and kind of `samples`.
+SampleFacts facts_of(const Samples& samples, SampleFacts facts);
+
+/// The task of kind "data" that stores the facts of `layer`. `arrays` gives what else to store.
+Task facts_task(const Layer& layer, std::map<std::string, ArrayShape> shapes = {},
+                std::function<std::map<std::string, Array>(const TaskContext&)> arrays = {});
 
 /// Adds the set to the study's data, layers and notes, with the task that stores it.
 void add_data_set(Study& study, NewDataSet set);

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/known_sets.h"
+#include "data/reader.h"
+
+namespace abstrata {
+
+/// The files of a data set and how to read them. Only `train.samples` is needed.
+struct SourceFiles {
+  struct Part {
+    std::filesystem::path samples;
+    std::filesystem::path labels;
+    bool operator==(const Part&) const = default;
+  };
+  Part train;
+  Part test;
+  Layout layout;
+  size_t image_width = 0;  ///< For images stored as flat rows.
+
+  bool operator==(const SourceFiles&) const = default;
+};
+
+/// Those of the set's files that are at hand. Refuses a set whose training images are not.
+SourceFiles known_set_files(const KnownSet& set, const std::filesystem::path& data_directory);
+
+struct LabelledRows {
+  RawArray array;
+  Digest checksum;              ///< Of the array.
+  std::vector<int64_t> labels;  ///< One for each row, or none.
+  size_t image_width = 0;
+};
+
+struct Source {
+  LabelledRows train;
+  std::optional<LabelledRows> test;
+  std::map<std::string, Digest> checksums;  ///< Of what was read from each file.
+};
+
+/// Reads the files, sets images upright, and refuses files that do not belong together.
+Source load_source(const SourceFiles& files);
+
+}  // namespace abstrata

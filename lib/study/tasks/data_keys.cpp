@@ -1,0 +1,34 @@
+#include "study/tasks/data_keys.h"
+
+#include "core/text.h"
+
+namespace abstrata {
+
+Layout read_layout(const Settings& table) {
+  Layout layout;
+  const std::string axis = table.choice("samples", "auto", {"auto", "rows", "columns"});
+  if (axis != "auto") layout.samples = axis == "rows" ? SampleAxis::rows : SampleAxis::columns;
+  if (table.has("header")) layout.header = table.flag("header", false);
+  layout.keep = table.texts("keep", std::vector<std::string>{});
+  layout.drop = table.texts("drop", std::vector<std::string>{});
+  return layout;
+}
+
+Threshold read_threshold(const Settings& table) {
+  if (table.type("threshold") == Settings::Type::number) {
+    return {Threshold::Kind::value, table.real("threshold", Settings::required)};
+  }
+  const std::string word = table.choice("threshold", "auto", {"auto", "none", "median", "random"});
+  if (word == "none") return {Threshold::Kind::none};
+  if (word == "median") return {Threshold::Kind::median};
+  if (word == "random") return {Threshold::Kind::random};
+  return {};
+}
+
+std::string describe_reading(const RawArray& array, const Coding& coding) {
+  return fmt::format("from {}{}; {}", array.origin,
+                     array.remarks.empty() ? "" : " (" + join(array.remarks) + ")",
+                     coding.description);
+}
+
+}  // namespace abstrata

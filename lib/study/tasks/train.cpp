@@ -77,10 +77,9 @@ Cost training_cost(const TrainingSize& size, const TrainingOptions& options) {
 void require_trainable(const Settings& network, const std::string& name, const SampleFacts& facts) {
   if (!facts.binary) {
     network.reject("layers",
-                   fmt::format("networks are trained on bits, and [data.{}] holds counts or real "
-                               "values. Set `threshold` there (a number, or \"median\"), or set "
-                               "network.layers = [] to analyse the data alone.",
-                               name));
+                   fmt::format("networks are trained on bits, and [data.{}] is not binary: {} To "
+                               "analyse the data alone, set network.layers = [].",
+                               name, facts.why_not_binary));
   }
   if (facts.columns > most_units) {
     network.reject("layers", fmt::format("[data.{}] has {} columns, and a network takes at most "

@@ -1,0 +1,96 @@
+#include "kernels/softplus.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "kernels/instruction_set.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/softplus.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// This one needs highway.h before it.
+#include <hwy/contrib/math/math-inl.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace abstrata::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+namespace {
+
+constexpr hn::ScalableTag<float> floats;
+constexpr size_t float_lanes = hn::MaxLanes(floats);
+constexpr size_t vectors = panel_width / float_lanes;
+
+/// The product of this many panels' factors, each at most 2, fits a double.
+constexpr size_t panels_in_run = 31;
+
+/// ln(1 + exp(x)) = max(x, 0) + ln(1 + exp(-|x|)), and the second terms share one logarithm.
+HWY_INLINE double softplus_sum(const Panels<float>& table, const float* offset, size_t first_panel,
+                               std::span<const size_t> selected) {
+  HWY_ALIGN_MAX float sums[panel_width] = {};
+  HWY_ALIGN_MAX float products[panel_width];
+  std::fill_n(products, panel_width, 1.0F);
+  const size_t end = std::min(table.panels(), first_panel + panels_in_run);
+  for (size_t panel = first_panel; panel < end; ++panel) {
+    hn::Vec<decltype(floats)> x[vectors];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < vectors; ++i) {
+      x[i] = hn::LoadU(floats, offset + panel * panel_width + i * float_lanes);
+    }
+    for (const size_t row : selected) {
+#pragma GCC unroll 8
+      for (size_t i = 0; i < vectors; ++i) {
+        x[i] += hn::Load(floats, table.line(panel, row) + i * float_lanes);
+      }
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < vectors; ++i) {
+      float* const sum = sums + i * float_lanes;
+      float* const product = products + i * float_lanes;
+      const auto odds = hn::Exp(floats, hn::Neg(hn::Min(hn::Abs(x[i]), hn::Set(floats, 40))));
+      hn::Store(hn::Load(floats, sum) + hn::Max(x[i], hn::Zero(floats)), floats, sum);
+      hn::Store(hn::Load(floats, product) * (odds + hn::Set(floats, 1)), floats, product);
+    }
+  }
+  double sum = 0;
+  double product = 1;
+  for (size_t i = 0; i < std::min(panel_width, table.columns()); ++i) {
+    sum += sums[i];
+    product *= products[i];
+  }
+  return sum + std::log(product);
+}
+
+}  // namespace
+
+void add_softplus_sums(const Panels<float>& table, std::span<const float> offset,
+                       const BitMatrix& bits, std::span<double> totals) {
+  std::vector<float> padded(offset.begin(), offset.end());
+  padded.resize(whole_panels(offset.size()), -1000);  // Such a column adds nothing.
+  std::vector<size_t> selected(bits.columns());
+  for (size_t row = 0; row < bits.rows(); ++row) {
+    size_t count = 0;
+    for_each_set_bit(bits.row(row), [&](size_t column) { selected[count++] = column; });
+    for (size_t panel = 0; panel < table.panels(); panel += panels_in_run) {
+      totals[row] += softplus_sum(table, padded.data(), panel, {selected.data(), count});
+    }
+  }
+}
+
+}  // namespace abstrata::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace abstrata {
+
+HWY_EXPORT(add_softplus_sums);
+
+void add_softplus_sums(const Panels<float>& table, std::span<const float> offset,
+                       const BitMatrix& bits, std::span<double> totals) {
+  ABSTRATA_DISPATCH(add_softplus_sums)(table, offset, bits, totals);
+}
+
+}  // namespace abstrata
+#endif

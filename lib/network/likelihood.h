@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "core/checkpoint.h"
+#include "network/rbm.h"
+
+namespace abstrata {
+
+/// Z is summed exactly where one side of the machine has at most this many units.
+constexpr size_t most_enumerated_units = 20;
+
+/// The mean over `rows` of ln p(row) + ln Z, in nats.
+double mean_log_weight(const Rbm& rbm, const BitMatrix& rows, Checkpoint& checkpoint);
+
+/// ln Z, by summing over the states of the smaller side.
+double exact_log_z(const Rbm& rbm, Checkpoint& checkpoint);
+
+/// The logarithm of the sum of the exponentials.
+double log_sum_exp(std::span<const double> values);
+
+}  // namespace abstrata

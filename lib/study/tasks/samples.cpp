@@ -1,0 +1,52 @@
+#include "network/cost.h"
+#include "network/generation.h"
+#include "study/tasks/train.h"
+
+namespace abstrata {
+namespace {
+
+/// Generates a few rows from the whole of `network`, for the report to show.
+Task samples_task(const Network& network, const SampleFacts& data,
+                  const GenerationOptions& options) {
+  const Layer& top = network.layers.back();
+  Task task = task_on(top, "samples", 1);
+  task.needs.clear();
+  size_t inputs = data.columns;
+  for (const Layer& layer : network.layers) {
+    task.needs.push_back(layer.needs.front());
+    const size_t units = layer.facts.columns;
+    const double steps = &layer == &top ? options.steps + 1 : 1;
+    task.cost.seconds +=
+        1e-8 * inputs * units + options.count * steps * gibbs_step_seconds(inputs, units, 0.2);
+    task.cost.bytes += 12.0 * inputs * units + 4.0 * options.count * inputs;
+    inputs = units;
+  }
+  task.capacity.arrays = {{"bits", {Element::uint8, {options.count, bytes_for(data.columns)}}},
+                          {"shades", {Element::uint8, {options.count, data.columns}}}};
+  task.run = [options, layers = task.needs](const TaskContext& context) {
+    std::vector<Rbm> stack;
+    stack.reserve(layers.size());
+    for (const TaskId layer : layers) stack.push_back(read_rbm(context, layer));
+    const Generated rows = generate(stack, {}, options, context.key, context.checkpoint);
+    return Outputs{{}, {{"bits", Array(pack_bytes(rows.bits))}, {"shades", Array(rows.shades)}}};
+  };
+  return task;
+}
+
+void plan_samples(Study& study) {
+  const Settings settings = study.settings.table("samples");
+  GenerationOptions options;
+  options.count = settings.integer("count", 32, {0, 10'000});
+  options.steps = settings.integer("steps", options.steps, {0, 100'000'000});
+  if (options.count == 0) return;
+  for (const Network& network : study.networks) {
+    Task task = samples_task(network, input_of(study, network, 0).facts, options);
+    task.definition.with(settings.definition());
+    study.plan.add(task);
+  }
+}
+
+const Planner samples_planner(Stage::other, "samples", plan_samples);
+
+}  // namespace
+}  // namespace abstrata

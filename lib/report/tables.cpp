@@ -43,7 +43,7 @@ bool lacks_seeds(const Series& series, const Average& average) {
 }
 
 void print_list(const Averages& averages, std::ostream& out) {
-  TextTable list;
+  AlignedTable list;
   for (const Average* average : averages) {
     std::string unit;
     if (is_layer_information(average->quantity)) {
@@ -56,14 +56,14 @@ void print_list(const Averages& averages, std::ostream& out) {
 }
 
 /// A row for each layer and item, and a column for each quantity.
-TextTable tabulate(const Series& series, const Averages& averages) {
+AlignedTable tabulate(const Series& series, const Averages& averages) {
   const auto labels = [&](std::string layer, std::string width, std::string item) {
     std::vector<std::string> cells;
     if (series.has_layers()) cells = {std::move(layer), std::move(width)};
     if (!averages.front()->item.empty()) cells.push_back(std::move(item));
     return cells;
   };
-  TextTable table{{labels("layer", "n", "item")}};
+  AlignedTable table{{labels("layer", "n", "item")}};
   table.labels = table.rows[0].size();
   std::map<std::vector<std::string>, size_t> rows;
   for (const Average* average : averages) {
@@ -86,7 +86,7 @@ TextTable tabulate(const Series& series, const Averages& averages) {
 void print_family(const Series& series, const Averages& averages, std::ostream& out) {
   const bool itemised = !averages.front()->item.empty();
   if (!series.has_layers() && !itemised) return print_list(averages, out);
-  const TextTable table = tabulate(series, averages);
+  const AlignedTable table = tabulate(series, averages);
   if (!itemised || !series.has_layers() || table.rows.size() <= most_itemised_rows) {
     return print_table(table, out);
   }

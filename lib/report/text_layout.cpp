@@ -30,7 +30,7 @@ std::string printable(std::string text, size_t width) {
   return text.substr(0, end) + "...";
 }
 
-void print_columns(const TextTable& table, std::span<const size_t> widths, size_t first,
+void print_columns(const AlignedTable& table, std::span<const size_t> widths, size_t first,
                    size_t last, std::ostream& out) {
   for (const auto& row : table.rows) {
     std::string line;
@@ -45,7 +45,7 @@ void print_columns(const TextTable& table, std::span<const size_t> widths, size_
 
 }  // namespace
 
-void print_table(const TextTable& table, std::ostream& out) {
+void print_table(const AlignedTable& table, std::ostream& out) {
   if (table.rows.empty()) return;
   std::vector<size_t> widths(table.rows.front().size());
   for (const auto& row : table.rows) {

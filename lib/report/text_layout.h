@@ -11,14 +11,14 @@ namespace abstrata {
 
 constexpr size_t page_width = 100;
 
-struct TextTable {
+struct AlignedTable {
   std::vector<std::vector<std::string>> rows;  ///< All of one length. Any heading is the first.
   size_t labels = 1;                           ///< How many columns say what a row is about.
 };
 
 /// Indents and aligns the columns. Those that do not fit the page go on below, after the labels
 /// again.
-void print_table(const TextTable& table, std::ostream& out);
+void print_table(const AlignedTable& table, std::ostream& out);
 
 /// Wraps `text` to the page. Lines after the first are indented by `hanging` more.
 void print_paragraph(const std::string& text, size_t indent, size_t hanging, std::ostream& out);

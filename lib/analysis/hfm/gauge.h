@@ -29,14 +29,15 @@ class KeptRows {
   /// `columns` has a row of bits for each unit, and must outlive this.
   explicit KeptRows(const BitMatrix& columns);
 
-  /// Drops the rows in which `unit` is not `absent`, and lists them until the next call.
-  std::span<const size_t> drop(size_t unit, bool absent);
+  /// Drops the rows in which the unit `gauge.order[step]` is present.
+  void take(const Gauge& gauge, size_t step);
+
   size_t count() const { return count_; }
+  std::span<const uint64_t> mask() const { return mask_; }
 
  private:
-  const BitMatrix& columns_;
-  std::vector<uint64_t> kept_;
-  std::vector<size_t> dropped_;
+  const BitMatrix* columns_;
+  std::vector<uint64_t> mask_;
   size_t count_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/hfm/reordering.h"
+#include "kernels/row_masks.h"
 
 namespace abstrata {
 namespace {
@@ -25,6 +26,22 @@ std::vector<std::vector<uint8_t>> frequent_states(const IndexedStates& states, s
   return frequent;
 }
 
+/// Brings the ones of the `open` units up to date, from the rows kept `before` to those kept `now`.
+void recount_ones(const IndexedStates& states, const KeptRows& before, const KeptRows& now,
+                  std::span<const size_t> open, std::vector<size_t>& ones) {
+  // Counting down the columns is some twenty times as quick for each word, but passes all rows.
+  const size_t gone_words = (before.count() - now.count()) * states.rows.words_per_row();
+  if (open.size() * now.mask().size() < 20 * gone_words) {
+    for (const size_t unit : open) ones[unit] = count_masked(now.mask(), states.columns.row(unit));
+    return;
+  }
+  std::vector<uint64_t> gone_mask(now.mask().size());
+  std::ranges::transform(before.mask(), now.mask(), gone_mask.begin(), std::bit_xor{});
+  std::vector<size_t> gone;
+  for_each_set_bit(gone_mask, [&](size_t row) { gone.push_back(row); });
+  std::ranges::transform(ones, ones_among(states.rows, gone), ones.begin(), std::minus{});
+}
+
 }  // namespace
 
 Gauge greedy_gauge(const IndexedStates& states, const FixedFlips& flips, Checkpoint& checkpoint) {
@@ -37,14 +54,20 @@ Gauge greedy_gauge(const IndexedStates& states, const FixedFlips& flips, Checkpo
   const auto keeps = [&](size_t unit) {
     return absent(unit) ? ones[unit] : kept.count() - ones[unit];
   };
-  for (auto next = gauge.order.begin(); next != gauge.order.end(); ++next) {
-    const auto best = std::ranges::max_element(next, gauge.order.end(), {}, keeps);
+  const auto end = gauge.order.end();
+  for (auto next = gauge.order.begin(); next != end; ++next) {
+    // Once few rows are left, most units drop none, and can all be taken at once.
+    const auto harmless = [&](size_t unit) { return keeps(unit) == kept.count(); };
+    for (const auto last = std::stable_partition(next, end, harmless); next != last; ++next) {
+      gauge.absent[*next] = absent(*next) ? 1 : 0;
+    }
+    if (next == end) break;
+    const auto best = std::ranges::max_element(next, end, {}, keeps);
     std::rotate(next, best, best + 1);
     gauge.absent[*next] = absent(*next) ? 1 : 0;
-    if (keeps(*next) == kept.count()) continue;
-    // Counting only the rows that go makes the whole search one pass over the data.
-    const std::vector<size_t> gone = ones_among(states.rows, kept.drop(*next, absent(*next)));
-    std::ranges::transform(ones, gone, ones.begin(), std::minus{});
+    const KeptRows before = kept;
+    kept.take(gauge, static_cast<size_t>(next - gauge.order.begin()));
+    recount_ones(states, before, kept, {next + 1, end}, ones);
     checkpoint.reach();
   }
   return gauge;

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+
+#include "kernels/row_masks.h"
 
 namespace abstrata {
 namespace {
 
 IndexedStates index_states(BitMatrix rows, BitMatrix columns) {
   IndexedStates states{.rows = std::move(rows), .columns = std::move(columns)};
-  std::vector<size_t> all(states.rows.rows());
-  std::iota(all.begin(), all.end(), size_t{0});
-  states.ones = ones_among(states.rows, all);
+  for (size_t unit = 0; unit < states.columns.rows(); ++unit) {
+    states.ones.push_back(count_masked(states.columns.row(unit), states.columns.row(unit)));
+  }
   states.distinct = distinct_rows(states.rows);
   return states;
 }
@@ -34,7 +35,7 @@ void scatter_ones(std::span<uint64_t> words, size_t size, size_t ones, Random& r
   const uint64_t last_word = ~uint64_t{0} >> (-size % 64);
   for (uint64_t& word : words) word = biased_word((256 * wanted + size / 2) / size, random);
   words.back() &= last_word;
-  for (size_t count = count_ones(words); count != wanted;) {
+  for (size_t count = count_masked(words, words); count != wanted;) {
     const size_t place = random.below(size);
     const uint64_t bit = (words[place / 64] >> (place % 64)) & 1;
     const uint64_t change = bit ^ uint64_t { count < wanted };

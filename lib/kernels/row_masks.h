@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+// A mask has a bit for each row of a sample, as has each column. The two are of one length.
+
+namespace abstrata {
+
+/// The number of rows of `mask` in which `column` is 1.
+size_t count_masked(std::span<const uint64_t> mask, std::span<const uint64_t> column);
+
+/// Leaves in `mask` only the rows in which `column` is `value`, and returns their number.
+size_t narrow_mask(std::span<uint64_t> mask, std::span<const uint64_t> column, bool value);
+
+}  // namespace abstrata

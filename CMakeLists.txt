@@ -16,6 +16,7 @@ include(Targets)
 
 add_subdirectory(lib)
 add_subdirectory(apps)
+include(Install)
 if(ABSTRATA_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -23,3 +23,6 @@ endforeach()
 
 add_executable(abstrata-toy support/toy_tasks.cpp)
 target_link_libraries(abstrata-toy PRIVATE abstrata_commands abstrata_study)
+
+add_library(no_locks MODULE support/no_locks.cpp)
+set_target_properties(no_locks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -29,6 +29,8 @@ void tune_open_mpi() {
   if (launcher_rank_text() != nullptr) return;
   // Alone there is no one to talk to: skip the helper daemon and the search for networks.
   setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  // Isolated processes would all take the same session folder, and delete it under each other.
+  setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   setenv("OMPI_MCA_pml", "ob1", 0);
   setenv("OMPI_MCA_btl", "self", 0);
   setenv("OMPI_MCA_osc", "sm", 0);

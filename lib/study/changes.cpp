@@ -70,12 +70,13 @@ std::string explain_loss(const Entry& lost, const Index& stored, const Index& pl
   }
   std::vector<std::string> in_task =
       differences(stored.tasks[lost.task].definition, planned.tasks[successor->task].definition);
-  // Another task's digest tells the user nothing, where a setting of theirs may.
-  const auto is_input = [](const std::string& clause) { return clause.starts_with("input "); };
-  if (std::erase_if(in_task, is_input) > 0 && in_task.empty()) {
-    in_task = in_study;
-    if (in_task.empty()) in_task.emplace_back("the content of an input file has changed");
+  // Another task's digest tells the user nothing, and a derived value, such as a layer's width,
+  // does not name the key behind it.
+  std::erase_if(in_task, [](const std::string& clause) { return clause.starts_with("input "); });
+  if (std::ranges::find_first_of(in_task, in_study) == in_task.end()) {
+    in_task.insert(in_task.end(), in_study.begin(), in_study.end());
   }
+  if (in_task.empty()) in_task.emplace_back("the content of an input file has changed");
   return fmt::format("'{}' would change: {}", describe(lost), first_few(in_task));
 }
 

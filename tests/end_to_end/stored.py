@@ -1,14 +1,20 @@
 """Reads results files with plain h5py, and starts and watches jobs."""
 
+import os
 import subprocess
 import time
 from pathlib import Path
 
 import h5py
 import numpy as np
-from programs import command, run
+import pytest
+from programs import command, run, write_images
 
 DONE, FAILED = 1, 2
+
+needs_system = pytest.mark.skipif(
+    "ABSTRATA_TEST_SYSTEM" not in os.environ, reason="ABSTRATA_TEST_SYSTEM is not set"
+)
 
 
 def toy(*words, ranks=None, **options):
@@ -77,3 +83,12 @@ def finished(path="study.h5"):
                 content[group] = {name: file[group][name][:].tobytes() for name in arrays.split()}
                 content[group]["scalars"] = rows[np.array(kept, dtype=bool)].tobytes()
     return content
+
+
+def write_network_study(seeds=2, epochs=3, layers=(12, 6), rows=300, more=""):
+    """A study that trains on small synthetic images."""
+    write_images("images.idx", rows=rows)
+    Path("study.toml").write_text(
+        f'seeds = {seeds}\n[data.a]\nsource = "images.idx"\n'
+        f"[network]\nlayers = {list(layers)}\n[training]\nepochs = {epochs}\n{more}"
+    )

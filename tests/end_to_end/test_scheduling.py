@@ -36,7 +36,7 @@ def test_every_rank_writes_and_the_results_equal_those_of_one_rank():
 def test_no_two_tasks_share_a_page():
     write_toy_study(seeds=3, links=2)
     toy()
-    with h5py.File("study.h5") as file:
+    with h5py.File("study.h5", locking=False) as file:
         starts = [file[group][name].id.get_offset() for group in records() for name in file[group]]
         table = file["tasks/records"]
         assert table.dtype.itemsize == 4096
@@ -140,3 +140,9 @@ def test_bad_input_is_refused_once_however_many_ranks(fault):
     write_toy_study(seeds=1)
     assert toy(fault, ranks=3, code=2).stderr.count("error:") == 1
     assert os.listdir() == ["study.toml"]
+
+
+def test_many_jobs_without_mpirun_can_start_at_once():
+    write_toy_study(seeds=1)
+    jobs = [start("abstrata-toy", "-o", f"{number}.h5") for number in range(24)]
+    assert [job.wait() for job in jobs] == [0] * len(jobs)

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/error.h"
-#include "core/memory.h"
 #include "core/threads.h"
 
 namespace abstrata {
@@ -33,17 +32,20 @@ ValueSurvey survey_values(const std::vector<T>& values) {
   ValueSurvey survey;
   T least = values[0];
   T most = values[0];
-  for (const T value : values) {
-    least = std::min(least, value);
-    most = std::max(most, value);
-    if constexpr (std::is_floating_point_v<T>) {
-      survey.finite &= std::isfinite(value);
-      survey.whole = survey.whole && value == std::trunc(value);
-    }
-    if constexpr (sizeof(T) > 2 && !std::is_same_v<T, float>) {
-      const auto wide = static_cast<double>(value);
-      survey.fits_float &= std::abs(wide) <= FLT_MAX && static_cast<float>(wide) == wide;
-    }
+  const T* const first = values.data();
+#pragma omp simd reduction(min : least) reduction(max : most)
+  for (size_t i = 0; i < values.size(); ++i) {
+    least = first[i] < least ? first[i] : least;
+    most = first[i] > most ? first[i] : most;
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    survey.finite = std::ranges::all_of(values, [](T value) { return std::isfinite(value); });
+    survey.whole = std::ranges::all_of(values, [](T value) { return value == std::trunc(value); });
+  }
+  if constexpr (sizeof(T) > 2 && !std::is_same_v<T, float>) {
+    survey.fits_float = std::ranges::all_of(values, [](double value) {
+      return std::abs(value) <= FLT_MAX && static_cast<float>(value) == value;
+    });
   }
   survey.least = static_cast<double>(least);
   survey.most = static_cast<double>(most);
@@ -167,38 +169,6 @@ Coding coding_for(const RawArray& array, const ValueSurvey& survey, Threshold th
   return unasked_coding(array, survey, threshold.kind == Threshold::Kind::automatic);
 }
 
-/// Calls `store(row, values)` for each row, from several threads.
-void for_each_row_read(size_t rows, size_t columns, const RowReader& read_row,
-                       const std::function<void(size_t, std::span<double>)>& store) {
-  constexpr size_t block = 256;
-  parallel_for((rows + block - 1) / block, [&](size_t index) {
-    std::vector<double> values(columns);
-    for (size_t row = index * block; row < std::min(rows, (index + 1) * block); ++row) {
-      read_row(row, values);
-      store(row, values);
-    }
-  });
-}
-
-template <class T>
-Matrix<T> collect_reals(size_t rows, size_t columns, const RowReader& read_row) {
-  Matrix<T> matrix(rows, columns);
-  for_each_row_read(rows, columns, read_row, [&](size_t row, std::span<double> values) {
-    std::ranges::copy(values, matrix.row(row).begin());
-  });
-  return matrix;
-}
-
-void pack_row(std::span<uint64_t> words, size_t columns, auto&& is_one) {
-  for (size_t word = 0; word < words.size(); ++word) {
-    uint64_t bits = 0;
-    for (size_t column = std::min(columns, 64 * word + 64); column-- > 64 * word;) {
-      bits = 2 * bits + uint64_t{is_one(column)};
-    }
-    words[word] = bits;
-  }
-}
-
 }  // namespace
 
 Coding choose_coding(const RawArray& array, Threshold threshold) {
@@ -222,36 +192,6 @@ Coding continue_coding(const RawArray& array, const Coding& first) {
   }
   coding.least = survey.least;
   return coding;
-}
-
-Samples encode(size_t rows, size_t columns, const RowReader& read_row, const Coding& coding,
-               RandomKey key) {
-  const bool real = coding.kind == Coding::Kind::real;
-  const size_t row_bytes = real ? columns * (coding.fits_float ? 4 : 8) : words_for(columns) * 8;
-  require_memory(static_cast<double>(rows) * static_cast<double>(row_bytes),
-                 fmt::format("a data set of {} rows and {} columns", rows, columns),
-                 "Use fewer `rows`.");
-  if (real && coding.fits_float) return collect_reals<float>(rows, columns, read_row);
-  if (real) return collect_reals<double>(rows, columns, read_row);
-  BitMatrix bits(rows, columns);
-  for_each_row_read(rows, columns, read_row, [&](size_t row, std::span<double> values) {
-    if (coding.kind == Coding::Kind::random) {
-      Random random(key.with(row));
-      pack_row(bits.row(row), columns,
-               [&](size_t column) { return random.uniform() * coding.certain < values[column]; });
-    } else {
-      pack_row(bits.row(row), columns,
-               [&](size_t column) { return values[column] > coding.thresholds[column]; });
-    }
-  });
-  return bits;
-}
-
-Samples encode(const RawArray& array, const Coding& coding) {
-  return encode(
-      array.rows(), array.columns(),
-      [&](size_t row, std::span<double> into) { array.copy_row(row, into); }, coding,
-      coding.kind == Coding::Kind::random ? array.digest() : RandomKey{});
 }
 
 }  // namespace abstrata

@@ -1,12 +1,8 @@
 #pragma once
 
-#include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "core/random.h"
-#include "core/samples.h"
 #include "data/raw_array.h"
 
 namespace abstrata {
@@ -41,14 +37,5 @@ Coding choose_coding(const RawArray& array, Threshold threshold);
 
 /// The coding of further rows of the same data, such as test rows: medians stay those of `first`.
 Coding continue_coding(const RawArray& array, const Coding& first);
-
-/// Stores the numbers of a row. It is called from several threads.
-using RowReader = std::function<void(size_t row, std::span<double> into)>;
-
-Samples encode(size_t rows, size_t columns, const RowReader& read_row, const Coding& coding,
-               RandomKey key);
-
-/// Every row of `array`.
-Samples encode(const RawArray& array, const Coding& coding);
 
 }  // namespace abstrata

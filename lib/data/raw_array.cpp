@@ -59,6 +59,17 @@ std::vector<T> gather_values(const std::vector<T>& values, size_t rows, size_t r
   return result;
 }
 
+/// The same where each row only changes its order: this needs no second copy of the array.
+template <class T>
+void reorder_rows(std::vector<T>& values, std::span<const size_t> offsets) {
+  std::vector<T> old(offsets.size());
+  for (T* row = values.data(); row != values.data() + values.size(); row += old.size()) {
+    std::copy_n(row, old.size(), old.begin());
+    std::ranges::transform(offsets, row,
+                           [from = old.data()](size_t offset) { return from[offset]; });
+  }
+}
+
 void gather(Numbers& numbers, size_t rows, size_t row_stride, std::span<const size_t> offsets) {
   std::visit([&](auto& values) { values = gather_values(values, rows, row_stride, offsets); },
              numbers);
@@ -137,8 +148,12 @@ void permute_axes(RawArray& array, std::span<const size_t> order) {
     strides.push_back(std::accumulate(array.extents.begin() + axis + 1, array.extents.end(),
                                       size_t{1}, std::multiplies<>()));
   }
-  gather(array.values, extents[0], strides[0],
-         offsets_along(std::span(extents).subspan(1), std::span(strides).subspan(1)));
+  const auto offsets = offsets_along(std::span(extents).subspan(1), std::span(strides).subspan(1));
+  if (order[0] == 0) {
+    std::visit([&](auto& values) { reorder_rows(values, offsets); }, array.values);
+  } else {
+    gather(array.values, extents[0], strides[0], offsets);
+  }
   array.extents = extents;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/samples.h"
-#include "data/coding.h"
+#include "data/encode.h"
 #include "data/raw_array.h"
 
 namespace abstrata {

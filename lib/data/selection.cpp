@@ -26,10 +26,10 @@ std::vector<size_t> draw_rows(std::span<const size_t> rows, size_t count, Random
 
 Samples encode_rows(const LabelledRows& rows, std::span<const size_t> chosen, const Coding& coding,
                     const std::optional<Augmentation>& augmentation) {
+  if (!augmentation) return encode(rows.array, chosen, coding, rows.checksum);
   const RandomKey key = rows.checksum.with("augment");
   const auto read_row = [&](size_t row, std::span<double> pixels) {
     rows.array.copy_row(chosen[row], pixels);
-    if (!augmentation) return;
     Random random(key.with(row));
     move_image(pixels, rows.image_width, random_motion(*augmentation, random), coding.least);
   };

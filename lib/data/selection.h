@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "data/coding.h"
+#include "data/encode.h"
 #include "data/images.h"
 #include "data/source.h"
 

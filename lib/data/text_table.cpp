@@ -1,6 +1,8 @@
 #include "data/text_table.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "core/error.h"
 
@@ -73,6 +75,20 @@ double TextTable::number(const TextRow& row, size_t column) {
       first.number == row.line && shape_.names.empty()
           ? "Correct it or, if this line holds the columns' names, set `header` (--header) to true."
           : "Correct it, or start the line with # to skip it.");
+}
+
+bool TextTable::read_plain_line(const LineCursor& cursor, std::span<double> numbers) const {
+  // `number` is to see the first decimal point, which it notes.
+  if (first_point_.line == 0 && cursor.line.find('.') != std::string_view::npos) return false;
+  const char* next = cursor.line.data();
+  const char* const end = next + cursor.line.size();
+  for (double& value : numbers) {
+    if (&value != numbers.data() && (next == end || *next++ != shape_.separator)) return false;
+    const auto [after, error] = std::from_chars(next, end, value);
+    if (error != std::errc() || !std::isfinite(value)) return false;
+    next = after;
+  }
+  return next == end;
 }
 
 std::string TextTable::place(size_t line, size_t column) const {

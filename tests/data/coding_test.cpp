@@ -1,5 +1,7 @@
 #include "data/coding.h"
 
+#include <rapidcheck.h>
+
 #include <cmath>
 #include <set>
 
@@ -27,6 +29,24 @@ BitMatrix coded_bits(const RawArray& array, Threshold threshold) {
 TEST(Coding, AThresholdIsStrict) {
   const RawArray array = array_of<float>(3, {0.1F, 0.2F, -1});
   EXPECT_THAT(coded_bits(array, {Threshold::Kind::value, 0.1}).words(), ElementsAre(2));
+}
+
+TEST(Coding, BytesAreCutLikeTheSameNumbersAsReals) {
+  EXPECT_TRUE(rc::check([](uint64_t seed) {
+    Random random(test_key(seed));
+    const size_t columns = 1 + random.below(140);
+    const Threshold threshold{Threshold::Kind::value,
+                              static_cast<double>(random.below(900)) / 2 - 160};
+    std::vector<uint8_t> bytes(3 * columns);
+    for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random.bits());
+    const auto cut_alike = [&](const auto& values) {
+      return coded_bits(array_of(columns, values), threshold) ==
+             coded_bits(array_of(columns, std::vector<double>(values.begin(), values.end())),
+                        threshold);
+    };
+    RC_ASSERT(cut_alike(bytes));
+    RC_ASSERT(cut_alike(std::vector<int8_t>(bytes.begin(), bytes.end())));
+  }));
 }
 
 TEST(Coding, EachColumnHasItsOwnMedianAndTestRowsKeepIt) {

@@ -167,6 +167,7 @@ RawArray read_cells(TextTable& table, const ColumnRoles& roles, std::span<const 
            table.place(table.shape().body.number + 1, column));
   }
   RowCollector rows(table.file(), most_values_in(table, columns.size()));
+  std::vector<double> numbers(table.columns());
   table.for_each_row(
       [&](const TextRow& row) {
         check_other_columns(table, roles, row);
@@ -174,9 +175,13 @@ RawArray read_cells(TextTable& table, const ColumnRoles& roles, std::span<const 
         rows.end_row(row.line);
       },
       [&](const LineCursor& cursor) {
-        if (columns.size() < table.columns() ||
-            !rows.add_digits<2>(cursor.line, columns.size(), table.shape().separator, 9))
-          return false;
+        const bool are_digits =
+            columns.size() == table.columns() &&
+            rows.add_digits<2>(cursor.line, columns.size(), table.shape().separator, 9);
+        if (!are_digits) {
+          if (!roles.blank.empty() || !table.read_plain_line(cursor, numbers)) return false;
+          for (const size_t column : columns) rows.add(numbers[column]);
+        }
         rows.end_row(cursor.number);
         return true;
       });

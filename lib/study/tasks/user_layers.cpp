@@ -50,6 +50,7 @@ Samples encode_part(const LayersRequest& request, const LayerPart& part, const R
                     Coding coding) {
   const std::vector<size_t> rows = rows_of_part(request, part, array.rows());
   const std::vector<size_t> units = units_of_part(request, part, array.columns());
+  if (units.size() == array.columns()) return encode(array, rows, coding, part.checksum);
   for (size_t i = 0; i < units.size() && !coding.thresholds.empty(); ++i) {
     coding.thresholds[i] = coding.thresholds[units[i]];
   }

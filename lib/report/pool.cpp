@@ -38,11 +38,6 @@ std::map<std::string, std::string> definition_values(const std::string& definiti
 }
 
 [[noreturn]] void refuse_unlike_entries(const PooledEntry& first, const PooledEntry& second) {
-  const Place& place = first.entry->place;
-  if (first.entry->kind == "information" && place.layer == 0) {
-    refuse_pool(*first.file, *second.file,
-                fmt::format("the rows of data.{} differ, so check its source", place.data));
-  }
   auto ours = definition_values(first.task().definition);
   auto theirs = definition_values(second.task().definition);
   for (const auto& [key, value] : theirs) ours.try_emplace(key);
@@ -94,7 +89,7 @@ void Pool::pool_entries() {
   if (unlike.empty()) return;
   // A difference in the data shows in all that follows from it: name the cause.
   const auto [first, second] = std::ranges::min(unlike, {}, [](const auto& pair) {
-    return std::pair(pair.first.entry->place.layer, pair.first.entry->kind != "information");
+    return std::pair(pair.first.entry->place.layer, pair.first.entry->kind != "data");
   });
   refuse_unlike_entries(first, second);
 }

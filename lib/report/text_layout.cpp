@@ -85,13 +85,15 @@ std::string format_estimate(const Estimate& estimate, int digits) {
   const bool is_count = mean == std::round(mean) && std::abs(mean) < 1e12;
   const std::string alone =
       is_count ? fmt::format("{:.0f}", mean + 0.) : fmt::format("{:.{}g}", mean, digits);
-  if (std::isnan(error)) return alone;
+  if (std::isnan(error) || error == 0) return alone;
   const double size = std::max(std::abs(mean), error);
-  if (error == 0 || !(size >= 1e-4 && size < 1e7)) return fmt::format("{}±{:.2g}", alone, error);
+  if (!(size >= 1e-4 && size < 1e7)) return fmt::format("{}±{:.2g}", alone, error);
   const auto magnitude = [](double value) {
     return static_cast<int>(std::floor(std::log10(value)));
   };
-  const int places = std::max(0, std::min(1 - magnitude(error), digits - 1 - magnitude(size)));
+  const int wanted = std::min(1 - magnitude(error), digits - 1 - magnitude(size));
+  // An error should not round to 0 where two more places would show it.
+  const int places = std::max({0, wanted, std::min(-magnitude(error), wanted + 2)});
   return fmt::format("{:.{}f}±{:.{}f}", mean, places, error, places);
 }
 

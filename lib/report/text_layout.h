@@ -23,7 +23,7 @@ void print_table(const AlignedTable& table, std::ostream& out);
 /// Wraps `text` to the page. Lines after the first are indented by `hanging` more.
 void print_paragraph(const std::string& text, size_t indent, size_t hanging, std::ostream& out);
 
-/// "0.952±0.013": the error to two digits, and the mean to as many places, but to `digits` at most.
+/// "0.952±0.013": the error to two digits, and the mean to as many places, or to about `digits`.
 std::string format_estimate(const Estimate& estimate, int digits);
 
 /// "1-3, 7".

@@ -43,13 +43,11 @@ std::string failed_controls(const Verdict& verdict) {
 }
 
 std::string describe_control(const Statistic& control) {
-  if (control.estimate.count == 0) {
-    return fmt::format(" Control '{}': {}.", control.name, why_untestable(control));
-  }
-  const char* result = control.support() > 0 ? ", passed" : control.testable() ? ", failed" : "";
-  return fmt::format(" Control '{}' (should be {} 0): {}{}.", control.name,
-                     control.claimed_sign > 0 ? "above" : "below",
-                     format_interval(control.estimate), result);
+  if (!control.testable())
+    return fmt::format("control, {}: {}", control.name, why_untestable(control));
+  return fmt::format("control, {}: {}, {}{} 0", control.name, format_interval(control.estimate),
+                     control.support() > 0 ? "" : "not ",
+                     control.claimed_sign > 0 ? "above" : "below");
 }
 
 }  // namespace
@@ -75,23 +73,24 @@ std::string ruling_of(const Verdict& verdict) {
   return fmt::format("undecided ({})", why_undecided(verdict));
 }
 
-std::string grounds_of(const Verdict& verdict) {
+std::vector<std::string> grounds_of(const Verdict& verdict) {
   const auto over = [](const Statistic& statistic) {
-    return fmt::format("{} over {} and {}", format_interval(statistic.estimate),
+    return fmt::format("{} ({}; {})", format_interval(statistic.estimate),
                        numbered("layer", statistic.layers),
                        counted(statistic.estimate.count, "seed"));
   };
-  if (verdict.as_in_paper.estimate.count == 0) return "";
-  std::string text =
-      fmt::format("{} {}, as the paper measures it: {}.",
-                  verdict.claim.reduction == Reduction::slope ? "Slope of" : "Change in",
-                  verdict.measure.name, over(verdict.as_in_paper));
-  if (verdict.measure.estimate.count == 0) return text;
+  if (verdict.as_in_paper.estimate.count == 0) return {};
+  std::vector lines{
+      fmt::format("{} {} as the paper measures it: {}",
+                  verdict.claim.reduction == Reduction::slope ? "slope of" : "change in",
+                  verdict.measure.name, over(verdict.as_in_paper))};
+  if (verdict.measure.estimate.count == 0) return lines;
   if (verdict.measure.estimate.mean != verdict.as_in_paper.estimate.mean) {
-    text += fmt::format(" Without flagged layers: {}.", over(verdict.measure));
+    lines.push_back("without flagged layers: " + over(verdict.measure));
   }
-  for (const Statistic& control : verdict.controls) text += describe_control(control);
-  return text;
+  if (!verdict.measure.testable()) return lines;
+  for (const Statistic& control : verdict.controls) lines.push_back(describe_control(control));
+  return lines;
 }
 
 std::string caveat_of(const Claim& claim) {
@@ -111,9 +110,8 @@ void print_verdicts(std::span<const Verdict> verdicts, std::ostream& out) {
       out << fmt::format("\nClaim {}. {}\n", claim.number, claim.statement);
       if (!caveat_of(claim).empty()) print_paragraph(caveat_of(claim), 2, 0, out);
     }
-    print_paragraph(fmt::format("{}: {}.", subject_of(verdict), ruling_of(verdict)), 2, 4, out);
-    const std::string grounds = grounds_of(verdict);
-    if (!grounds.empty()) print_paragraph(grounds, 4, 0, out);
+    print_paragraph(fmt::format("{}: {}.", subject_of(verdict), ruling_of(verdict)), 2, 2, out);
+    for (const std::string& line : grounds_of(verdict)) print_paragraph(line, 6, 2, out);
   }
 }
 

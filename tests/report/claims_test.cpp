@@ -113,7 +113,8 @@ TEST_F(Claims, IsUndecidedWithTwoUsableLayersButStillGivesThePapersMeasure) {
   plant_approach(-1, -0.5, 0.2);
   flag_layers_up_to(4, 0);
   EXPECT_EQ(rulings_on("1"), "a: undecided (fewer than 3 usable layers in 5 of 5 seeds)");
-  EXPECT_THAT(grounds_of(verdicts_on("1").at(0)), HasSubstr("as the paper measures it: -0.05"));
+  EXPECT_THAT(grounds_of(verdicts_on("1").at(0)).at(0),
+              HasSubstr("as the paper measures it: -0.05"));
 }
 
 TEST_F(Claims, IsUndecidedWithoutAControl) {

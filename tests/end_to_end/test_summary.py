@@ -1,0 +1,117 @@
+"""abstrata-summary on real results files: tables, CSV, pooling, verifying and watching."""
+
+import io
+import signal
+import subprocess
+from pathlib import Path
+
+import h5py
+import pandas as pd
+import pytest
+from programs import abstrata, command, csv_rows, summary, write_images
+from stored import start, toy, wait_until, write_toy_study
+
+STUDY = """
+seeds = 3
+data.images.source = "images.idx"
+network.layers = [8, 6, 4]
+training.epochs = 2
+variant.quick.training.rate = 0.5
+"""
+
+
+def run_images(output, *settings):
+    changes = (word for setting in settings for word in ("--set", setting))
+    abstrata("run", "study.toml", "-o", output, "--threads", 1, *changes)
+
+
+@pytest.fixture
+def images():
+    write_images("images.idx")
+    Path("study.toml").write_text(STUDY)
+
+
+def test_tables_give_the_mean_and_standard_error_of_the_csv_for_each_variant(images):
+    run_images("study.h5")
+    text = summary("study.h5").stdout
+    assert max(map(len, text.splitlines())) <= 100
+    table = pd.read_csv(io.StringIO(summary("study.h5", "--csv").stdout))
+    for variant, title in [("base", "\nimages, "), ("quick", "\nimages (quick), ")]:
+        kl = table.query("quantity == 'hfm.kl' and layer == 3 and variant == @variant").value / 4
+        lines = text[text.index("hfm.kl/n", text.index(title)) :].splitlines()
+        mean, error = lines[3].split()[2].split("±")
+        rounding = 10.0 ** -len(mean.split(".")[1]) / 2
+        assert len(kl) == 3
+        assert (float(mean), float(error)) == pytest.approx((kl.mean(), kl.sem()), abs=rounding)
+    assert "images (quick): " in text[text.index("Claim 1.") :]
+
+
+def test_pooled_files_equal_one_study_of_all_their_seeds(images):
+    run_images("whole.h5")
+    run_images("first.h5", "seeds=[1,2]")
+    Path("images.idx").rename("moved.idx")
+    run_images("second.h5", "seeds=[2,3]", "data.images.source=moved.idx")
+    pooled = summary("first.h5", "second.h5", "first.h5", "--csv").stdout
+    assert pooled == summary("whole.h5", "--csv").stdout
+
+
+def test_unlike_settings_or_data_are_not_pooled(images):
+    run_images("first.h5", "seeds=[1]")
+    run_images("longer.h5", "seeds=[2]", "training.epochs=3")
+    write_images("images.idx", seed=2)
+    run_images("other.h5", "seeds=[2]")
+    for name, key in [("longer.h5", "training.epochs is '2'"), ("other.h5", "data.images.source")]:
+        refusal = summary("first.h5", name, code=2)
+        assert key in refusal.stderr and name in refusal.stderr
+        assert refusal.stdout == ""
+
+
+def test_a_failed_task_is_shown_with_its_message_beside_the_other_results():
+    write_toy_study(seeds=3, links=2)
+    Path("trap-2-1").touch()
+    toy(code=1)
+    text = summary("study.h5", code=1).stdout
+    assert "4 of 6 tasks done" in text and "1 failed" in text
+    assert "seed 2, layer 1: caught in trap-2-1" in text
+    assert "toy.value" in text
+
+
+def test_verify_names_a_task_with_one_changed_bit_and_the_next_run_mends_it():
+    write_toy_study(seeds=2)
+    toy()
+    assert "intact" in summary("study.h5", "--verify").stdout
+    with h5py.File("study.h5") as file:
+        offset = file["toy/2/1/words"].id.get_offset()
+    content = bytearray(Path("study.h5").read_bytes())
+    content[offset] ^= 1
+    Path("study.h5").write_bytes(content)
+    report = summary("study.h5", "--verify", code=1).stdout
+    assert "1 damaged task" in report and "seed 2" in report
+    toy()
+    summary("study.h5", "--verify")
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+def test_watch_follows_a_job_until_it_ends(stopped):
+    write_toy_study(seeds=2, steps=10000 if stopped else 100, step_seconds=0.01)
+    job = start("abstrata-toy")
+    try:
+        wait_until(Path("study.h5").exists)
+        words = command("abstrata-summary", "study.h5", "--watch", "--csv")
+        watch = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        assert watch.stderr.readline().startswith("toy ")
+        if stopped:
+            assert "a job is running" in summary("study.h5").stdout
+            job.send_signal(signal.SIGTERM)
+        assert watch.wait(timeout=90) == (75 if stopped else 0)
+        assert ("100%  2/2" in watch.stderr.read()) != stopped
+        assert len(csv_rows(watch.stdout.read())) == (0 if stopped else 6)
+    finally:
+        job.terminate()
+        job.wait()
+
+
+def test_a_file_that_holds_no_results_is_refused_by_name():
+    Path("notes.txt").write_text("not results")
+    for name in ["notes.txt", "missing.h5"]:
+        assert name in summary(name, code=2).stderr

@@ -1,6 +1,6 @@
 #include "h5/calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace abstrata::h5 {
 

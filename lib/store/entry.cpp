@@ -1,6 +1,6 @@
 #include "store/entry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace abstrata {
 

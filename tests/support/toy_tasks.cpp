@@ -1,7 +1,7 @@
 // Tasks with no physics, for testing the scheduler and the store: chains in which each link stirs
 // the words of the one before. They are linked into a copy of the program, abstrata-toy.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <thread>
 

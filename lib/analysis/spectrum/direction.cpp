@@ -119,11 +119,14 @@ std::vector<double> most_likely_direction(const Matrix<double>& samples, Potenti
   size_t done = 0;
   const auto tracked = checkpoint.track("most likely direction", points, done);
   if (points.empty()) {
-    SpherePoint top = descend_on_sphere({samples, {.b = -0.5}}, mean, checkpoint);
+    Random random(RandomKey{}.with("top direction"));
+    SpherePoint top = descend_on_sphere({samples, {.b = -0.5}},
+                                        random_direction(mean.size(), random), checkpoint);
     if (dot_product(top.direction, mean) < 0) {
       for (double& entry : top.direction) entry = -entry;
     }
-    points = {top, {mean}};
+    points = {top};
+    if (dot_product(mean, mean) > 0) points.push_back({mean});
   }
   for (; done < points.size() * roundings.size(); ++done) {
     SpherePoint& point = points[done % points.size()];

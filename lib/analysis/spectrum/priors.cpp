@@ -84,7 +84,7 @@ PriorComponent top_component_under(const Samples& samples, const PriorOptions& o
   Matrix<double> covariance;
   Eigenpairs plain;
   const auto tracked = checkpoint.track("prior", result, covariance, plain);
-  if (options.prior != Prior::non_negative && !options.strength && result.strengths.empty()) {
+  if (options.chooses_strength() && result.strengths.empty()) {
     choose_prior_strength(samples, scaling, options, key, checkpoint, result);
   }
   if (covariance.rows == 0) covariance = column_products(samples, scaling, checkpoint);

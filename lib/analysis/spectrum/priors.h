@@ -26,6 +26,8 @@ struct PriorOptions {
   Prior prior = Prior::sparse;
   std::optional<double> strength;  ///< Else it is chosen on a fifth of the rows, held out.
   bool recording = false;          ///< Holds out one stretch of rows.
+
+  bool chooses_strength() const { return prior != Prior::non_negative && !strength; }
 };
 
 /// Choosing the strength takes this many rows.

@@ -1,0 +1,75 @@
+#include <algorithm>
+#include <set>
+
+#include "abstrata/commands.h"
+#include "core/error.h"
+
+namespace abstrata {
+namespace {
+
+/// Each sets the key of the same name, with '_' for '-', in the recording's table.
+std::vector<Option> recording_options() {
+  return {{"task", "FILE", "`start end` intervals in which to find the assemblies (required)"},
+          {"time-unit", "UNIT",
+           "of the times: s, ms, us, or a sampling rate such as 30000Hz (required)"},
+          {"interval-unit", "UNIT", "of the intervals, if it is another"},
+          {"bin", "DURATION", "the width of a bin (default: 100ms)"},
+          {"counts", "", "count the spikes in a bin, and not only whether there is one"},
+          {"clusters", "FILE",
+           "the cells of a spike_times.npy (default: spike_clusters.npy beside it)"},
+          {"shifts", "N", "circular shifts behind the threshold and each p-value (default: 999)"}};
+}
+
+StudyFile study_of_recording(const Arguments& arguments) {
+  const std::string name = "recording";
+  if (!arguments.has("task"))
+    refuse("--task is missing. Give the file of the task's `start end` intervals.");
+  if (!arguments.has("time-unit")) {
+    refuse(
+        "--time-unit is missing: it is never guessed. Give s, ms, us, or a sampling rate such as "
+        "30000Hz.");
+  }
+  StudyFile study = StudyFile::parse(name, "");
+  study.set({"assemblies", name, "spikes"}, quote_toml(arguments.operands.at(0)), "SPIKES");
+  for (const Option& option : recording_options()) {
+    if (!arguments.has(option.name)) continue;
+    std::string key = option.name;
+    std::ranges::replace(key, '-', '_');
+    const std::string given = arguments.text(option.name);
+    const std::string value = option.value.empty()  ? "true"
+                              : option.value == "N" ? given
+                                                    : quote_toml(given);
+    study.set({"assemblies", name, key}, value, "--" + option.name);
+  }
+  std::set<std::string> epochs;
+  for (const std::string& epoch : arguments.all("epoch")) {
+    const size_t equals = epoch.find('=');
+    if (equals == std::string::npos)
+      refuse("--epoch {}: give a name and a file, as in --epoch post={}.", epoch, epoch);
+    const std::string epoch_name = epoch.substr(0, equals);
+    if (!epochs.insert(epoch_name).second)
+      refuse("--epoch: '{}' is given twice. Put its intervals in one file.", epoch_name);
+    study.set({"assemblies", name, "epochs", epoch_name}, quote_toml(epoch.substr(equals + 1)),
+              "--epoch");
+  }
+  return study;
+}
+
+Command assemblies_command() {
+  std::vector<Option> options = recording_options();
+  options.insert(options.begin() + 1,
+                 {"epoch", "NAME=FILE", "intervals in which to measure their reactivation", true});
+  return {"assemblies",
+          "SPIKES",
+          "Finds cell assemblies in `time cell` text or Kilosort's output, and their reactivation.",
+          "abstrata assemblies spikes.txt --task maze.txt --epoch post=sleep.txt --time-unit ms",
+          with_one_file_options(options),
+          [](const Arguments& arguments) {
+            return run_one_file_study(arguments, [&] { return study_of_recording(arguments); });
+          }};
+}
+
+const Subcommand assemblies_subcommand(assemblies_command);
+
+}  // namespace
+}  // namespace abstrata

@@ -1,0 +1,91 @@
+#include "analysis/assemblies.h"
+
+#include <algorithm>
+
+#include "report/lecture/results.h"
+
+namespace abstrata {
+namespace {
+
+void print_reactivations(LectureResults& results, const std::vector<std::string>& cells,
+                         size_t assemblies, std::ostream& out) {
+  AlignedTable table{{{"assembly", "epoch", "bins", "reactivation", "p", "(v.s)^2"}}, 2};
+  std::vector<std::string> notes;
+  const std::vector<PooledEntry> epochs = results.entries("reactivation");
+  for (size_t k = 0; k < std::max<size_t>(assemblies, 1); ++k) {
+    for (const PooledEntry& pooled : epochs) {
+      const std::string epoch = pooled.entry->group.substr(pooled.entry->group.rfind('/') + 1);
+      const auto cell = [&](const std::string& quantity) {
+        return results.cell(fmt::format("assemblies.{}.{}", quantity, epoch),
+                            std::to_string(k + 1));
+      };
+      table.rows.push_back({std::to_string(k + 1), epoch, results.cell("assemblies.bins." + epoch),
+                            cell("reactivation"), cell("p_value"), cell("raw_reactivation")});
+      if (k > 0 || results.value("assemblies.dropped_cells." + epoch) == 0 || epoch == "task")
+        continue;
+      notes.push_back(
+          fmt::format("Silent or constant in {}, and counted as 0 there: {}.", epoch,
+                      names_at_positions(cells, array_of_entry(pooled, "dropped_cells"))));
+    }
+  }
+  if (assemblies == 0 || epochs.empty()) return;
+  out << '\n';
+  print_table(table, out);
+  notes.emplace_back(
+      "p: the share of circular shifts that reactivate as much, for each row on its own. Any "
+      "lasting "
+      "correlation makes it small, so compare the epochs for what the task added.");
+  for (const std::string& note : notes) print_lecture_note(note, out);
+}
+
+}  // namespace
+
+void print_assemblies(LectureResults& results, const PooledEntry& entry, std::ostream& out) {
+  const std::vector<std::string> cells = array_of_entry(entry, "cell_names").texts();
+  const Matrix<double> weights = array_of_entry(entry, "weights").matrix<double>();
+  const auto dropped = static_cast<size_t>(results.value("assemblies.dropped_cells"));
+  const auto count = static_cast<size_t>(results.value("assemblies.count"));
+  std::vector<std::string> eigenvalues;
+  while (eigenvalues.size() < count + 3 &&
+         results.has("assemblies.eigenvalue", std::to_string(eigenvalues.size() + 1))) {
+    eigenvalues.push_back(
+        results.cell("assemblies.eigenvalue", std::to_string(eigenvalues.size() + 1), 7));
+  }
+  out << '\n';
+  print_lecture_note(
+      fmt::format("In the task: {} bins of {} cells, r = {}.", results.cell("assemblies.bins"),
+                  cells.size() - dropped, results.cell("assemblies.r")),
+      out);
+  if (dropped > 0) {
+    print_lecture_note(
+        fmt::format("Silent or constant there, and dropped: {}.",
+                    names_at_positions(cells, array_of_entry(entry, "dropped_cells"))),
+        out);
+  }
+  print_lecture_note(fmt::format("Top eigenvalues: {}.", join(eigenvalues)), out);
+  print_lecture_note(
+      fmt::format("Above the Marchenko-Pastur edge, {}: {}.",
+                  results.cell("assemblies.edge", "", 7), results.cell("assemblies.signals")),
+      out);
+  print_lecture_note(
+      fmt::format("Above the 5% threshold from circular shifts, {}: {} {}{}.",
+                  results.cell("assemblies.threshold"), count,
+                  count == 1 ? "assembly" : "assemblies",
+                  count > weights.rows
+                      ? fmt::format(", of which {} are followed (raise `components`)", weights.rows)
+                      : ""),
+      out);
+  if (weights.rows > 0) out << '\n';
+  for (size_t k = 0; k < weights.rows; ++k) {
+    const std::string item = std::to_string(k + 1);
+    print_lecture_note(
+        fmt::format("Assembly {}, {} cells (weight): {}.", item,
+                    results.cell("assemblies.members", item),
+                    named_weights(cells, weights.row(k),
+                                  assembly_members(weights.row(k), cells.size() - dropped))),
+        out);
+  }
+  print_reactivations(results, cells, weights.rows, out);
+}
+
+}  // namespace abstrata

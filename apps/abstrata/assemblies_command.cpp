@@ -35,10 +35,8 @@ StudyFile study_of_recording(const Arguments& arguments) {
     if (!arguments.has(option.name)) continue;
     std::string key = option.name;
     std::ranges::replace(key, '-', '_');
-    const std::string given = arguments.text(option.name);
-    const std::string value = option.value.empty()  ? "true"
-                              : option.value == "N" ? given
-                                                    : quote_toml(given);
+    std::string value = option.value.empty() ? "true" : arguments.text(option.name);
+    if (option.value == "FILE") value = quote_toml(value);
     study.set({"assemblies", name, key}, value, "--" + option.name);
   }
   std::set<std::string> epochs;

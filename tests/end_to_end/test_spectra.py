@@ -30,7 +30,9 @@ def test_the_covariances_arrays_are_those_that_numpy_computes(shape):
     covariance = np.cov(x.T, bias=True)
     values, vectors = np.linalg.eigh(covariance)
     np.testing.assert_allclose(stored["eigenvalues"], values[::-1], atol=1e-9)
-    np.testing.assert_allclose(abs(stored["components"] @ vectors[:, :-21:-1]), np.eye(20), atol=1e-8)
+    np.testing.assert_allclose(
+        abs(stored["components"] @ vectors[:, :-21:-1]), np.eye(20), atol=1e-8
+    )
     projections = stored["components"][:2] @ (x - x.mean(0)).T
     np.testing.assert_allclose(stored["projections"], projections, atol=1e-4)
     t = stored["precision"]
@@ -107,4 +109,6 @@ def test_laplaces_posterior_is_scipys():
 def test_mnists_bulk_is_flagged_as_not_marchenko_pastur():
     images = TEST_DATA / "mnist" / "train-images-idx3-ubyte.gz"
     rows = csv_rows(abstrata("spectrum", images, "--csv").stdout)
-    assert {row["flag"] for row in rows if row["quantity"] == "spectrum.strength"} == {"unidentified"}
+    assert {row["flag"] for row in rows if row["quantity"] == "spectrum.strength"} == {
+        "unidentified"
+    }

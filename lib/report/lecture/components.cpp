@@ -51,10 +51,10 @@ void print_spectrum_components(LectureResults& results, const PooledEntry& spect
   // A few components of the noise show how far the others stand out.
   for (size_t k = 0; k < components.rows && k < real + 3; ++k) {
     const std::string item = std::to_string(k + 1);
-    table.rows.push_back({item, results.cell("spectrum.eigenvalue", item, 7),
-                          results.cell("spectrum.strength", item),
-                          results.cell("spectrum.overlap", item),
-                          k < real ? heaviest_columns(names, components.row(k), 3) : "(noise)"});
+    table.rows.push_back(
+        {item, results.cell("spectrum.eigenvalue", item, 7),
+         results.cell("spectrum.strength", item), results.cell("spectrum.overlap", item),
+         k < real ? heaviest_columns(names, components.row(k), 3) : "(not told from noise)"});
   }
   results.shown.erase("spectrum.significant");
   results.shown.erase("spectrum.signals");

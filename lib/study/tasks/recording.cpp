@@ -105,27 +105,27 @@ Recording::Epoch Recording::bin_intervals(const std::vector<Interval>& intervals
                                           const Settings& table, const std::string& key) const {
   BinnedSpikes bins = bin_spikes(spikes_, intervals, bin_ / time_unit_, counts_);
   const size_t count = bins.starts.size();
-  if (count < 2 || bins.spikes == 0) {
-    table.reject(
-        key,
-        fmt::format("the epoch has {}. It runs from {:g} s to {:g} s, and the spikes from {:g} s "
-                    "to {:g} s. Check "
-                    "the time unit, and set `interval_unit` (--interval-unit) if the intervals "
-                    "have another.",
-                    count < 2 ? fmt::format("fewer than two bins of {:g} s", bin_) : "no spikes",
-                    intervals.front().start * time_unit_, intervals.back().end * time_unit_,
-                    spanned_.start * time_unit_, spanned_.end * time_unit_));
+  const auto reject = [&](const std::string& problem) {
+    table.reject(key, fmt::format("the epoch has {}. It runs from {:g} s to {:g} s, and the spikes "
+                                  "from {:g} s to {:g} s. Check "
+                                  "the intervals and the time unit; if they have another, set "
+                                  "`interval_unit` (--interval-unit).",
+                                  problem, intervals.front().start * time_unit_,
+                                  intervals.back().end * time_unit_, spanned_.start * time_unit_,
+                                  spanned_.end * time_unit_));
+  };
+  if (count < 2) reject(fmt::format("fewer than two bins of {:g} s", bin_));
+  if (bins.spikes == 0) reject("no spikes");
+  // Time after the recording has stopped would make all cells look correlated. A silence that the
+  // epoch's own rate would have filled with 100 spikes is not chance.
+  const auto outside = static_cast<double>(std::ranges::count_if(bins.starts, [&](double start) {
+    return start + bin_ / time_unit_ < spanned_.start || start > spanned_.end;
+  }));
+  if (outside > 0.02 * count && outside * bins.spikes > 100 * (count - outside)) {
+    reject(fmt::format("{} of its {} bins outside the recording", outside, count));
   }
   std::string description = fmt::format("{} spikes in {} bins of {:g} ms, as {}", bins.spikes,
                                         count, bin_ * 1e3, counts_ ? "counts" : "bits");
-  // Silence outside the recording would make all cells look correlated.
-  const size_t outside = std::ranges::count_if(bins.starts, [&](double start) {
-    return start + bin_ / time_unit_ < spanned_.start || start > spanned_.end;
-  });
-  if (20 * outside > count) {
-    description += fmt::format(
-        "; WARNING: {} of the bins lie before the first spike or after the last", outside);
-  }
   for (double& start : bins.starts) start *= time_unit_;
   return {std::move(bins), std::move(description)};
 }

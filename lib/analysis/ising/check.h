@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis/ising/sampling.h"
+#include "analysis/ising/target.h"
+
+namespace abstrata {
+
+/// What is known of a fitted model. Logarithms are in nats.
+struct IsingCheck {
+  double moment_error = 0;  ///< RMS, in the data's standard errors, less the noise in quadrature.
+  double moment_noise = 0;  ///< What the check's own sampling adds to that RMS.
+  double worst_moment = 0;  ///< The largest single error, noise included.
+  IsingEstimate log_z;
+  IsingEstimate log_z_reverse;
+  IsingEstimate entropy;
+  double entropy_misfit = 0;  ///< How far it is from that of the best model, to first order.
+  BitMatrix drawn;            ///< Rows from the model, as many as were asked for.
+
+  bool directions_agree() const {
+    return std::abs(log_z.value - log_z_reverse.value) <=
+           3 * std::hypot(log_z.error, log_z_reverse.error);
+  }
+  bool converged() const { return moment_error <= 1 && moment_noise <= 1 && directions_agree(); }
+
+  void serialise(auto& archive) {
+    archive(moment_error, moment_noise, worst_moment, log_z, log_z_reverse, entropy, entropy_misfit,
+            drawn);
+  }
+};
+
+/// Sums over all states.
+IsingCheck check_exactly(const IsingModel& model, const IsingTarget& target, size_t draws,
+                         RandomKey key);
+
+constexpr size_t ising_check_groups = 16;
+/// The chains that anneal in reverse are as many as in this many groups.
+constexpr size_t ising_backward_groups = 4;
+
+/// Samples independent groups of fresh chains, each by `plan`; together they must record at least
+/// `draws` rows. The chains that fitted a model cannot judge it: they may sit where it has little
+/// weight.
+IsingCheck check_by_sampling(const IsingModel& model, const IsingTarget& target,
+                             const BitMatrix& data, const ChainPlan& plan, size_t draws,
+                             RandomKey key, Checkpoint& checkpoint);
+
+}  // namespace abstrata

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/ising/learning.h"
+
+namespace abstrata {
+
+/// How long the rounds of a sampled fit are. Each level is twice the work of the one below.
+///
+/// Work is counted in nominal seconds, about those of one recent core with AVX-512. They come from
+/// a formula, so no result depends on a clock.
+struct IsingEffort {
+  size_t rows = 0;
+  size_t units = 0;
+  size_t learning_level = 0;
+  size_t check_level = 0;
+  size_t fresh = 0;  ///< 1 if every step anneals new chains. A whole word, to leave no padding.
+
+  /// A short round that brings independent units near the optimum.
+  LearningPlan approach() const;
+  LearningPlan learning() const;
+  /// For each group of the check.
+  ChainPlan check() const;
+
+  double seconds(const LearningPlan& plan) const;
+  double check_seconds() const;
+  /// Of a fit that converges at once.
+  double least_seconds() const {
+    return seconds(approach()) + seconds(learning()) + check_seconds();
+  }
+  double default_budget() const;
+};
+
+}  // namespace abstrata

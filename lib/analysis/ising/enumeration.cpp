@@ -1,0 +1,164 @@
+#include "analysis/ising/enumeration.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernels/matrix_product.h"
+
+namespace abstrata {
+namespace {
+
+struct UnitRange {
+  size_t first;
+  size_t count;
+};
+
+/// The terms within a part for each of its states, as deviations from `centres` bring them.
+std::vector<double> exponents_within(const IsingModel& model, std::span<const double> centres,
+                                     UnitRange part) {
+  std::vector<double> exponents(size_t{1} << part.count);
+  for (size_t bit = 0; bit < part.count; ++bit) {
+    const size_t unit = part.first + bit;
+    double field = model.terms(unit, unit);
+    for (size_t other = 0; other < model.units(); ++other) {
+      const bool outside = other < part.first || other >= part.first + part.count;
+      if (outside) field += model.terms(unit, other) * centres[other];
+    }
+    for (uint64_t state = 0; state < (uint64_t{1} << bit); ++state) {
+      double gain = field;
+      for_each_set_bit({&state, 1}, [&](size_t on) { gain += model.terms(unit, part.first + on); });
+      exponents[state | (uint64_t{1} << bit)] = exponents[state] + gain;
+    }
+  }
+  return exponents;
+}
+
+/// Fills `row` with exp(fields . bits), over its largest value, and returns that value's log.
+double fill_with_products(std::span<const double> fields, std::span<double> row) {
+  double log_largest = 0;
+  row[0] = 1;
+  for (size_t bit = 0; bit < fields.size(); ++bit) {
+    const double rarer = std::exp(-std::abs(fields[bit]));
+    const double if_on = fields[bit] > 0 ? 1 : rarer;
+    const double if_off = fields[bit] > 0 ? rarer : 1;
+    const size_t half = size_t{1} << bit;
+#pragma omp simd
+    for (size_t state = 0; state < half; ++state) {
+      row[half + state] = row[state] * if_on;
+      row[state] *= if_off;
+    }
+    log_largest += std::max(fields[bit], 0.0);
+  }
+  return log_largest;
+}
+
+/// The factor that holds the terms within `part` and its couplings to `next`, over its largest
+/// value. Adds to `log_scale` what the factor lacks.
+Matrix<double> factor_between(const IsingModel& model, std::span<const double> centres,
+                              UnitRange part, UnitRange next, double& log_scale) {
+  std::vector<double> exponents = exponents_within(model, centres, part);
+  Matrix<double> factor(exponents.size(), size_t{1} << next.count);
+  std::vector<double> fields(next.count);
+  for (size_t state = 0; state < factor.rows; ++state) {
+    for (size_t j = 0; j < next.count; ++j) {
+      fields[j] = 0;
+      for (size_t i = 0; i < part.count; ++i) {
+        const double deviation = static_cast<double>((state >> i) & 1) - centres[part.first + i];
+        fields[j] += model.terms(next.first + j, part.first + i) * deviation;
+      }
+      exponents[state] -= fields[j] * centres[next.first + j];
+    }
+    exponents[state] += fill_with_products(fields, factor.row(state));
+  }
+  const double largest = std::ranges::max(exponents);
+  for (size_t state = 0; state < factor.rows; ++state) {
+    const double weight = std::exp(exponents[state] - largest);
+    for (double& value : factor.row(state)) value *= weight;
+  }
+  log_scale += largest;
+  for (size_t i = part.first; i < part.first + part.count; ++i) {
+    for (size_t j = next.first; j < next.first + next.count; ++j) {
+      log_scale -= model.terms(i, j) * centres[i] * centres[j];
+    }
+  }
+  return factor;
+}
+
+/// Column 0 is 1, and column 1 + b is the state's bit b.
+Matrix<double> one_and_bits(size_t bits) {
+  Matrix<double> table(size_t{1} << bits, bits + 1, 1);
+  for (size_t state = 0; state < table.rows; ++state) {
+    for (size_t bit = 0; bit < bits; ++bit) table(state, 1 + bit) = (state >> bit) & 1;
+  }
+  return table;
+}
+
+size_t draw_index(std::span<const double> running_sums, Random& random) {
+  const auto found = std::ranges::upper_bound(running_sums, random.uniform() * running_sums.back());
+  return std::min<size_t>(found - running_sums.begin(), running_sums.size() - 1);
+}
+
+}  // namespace
+
+Enumeration::Enumeration(const IsingModel& model, std::span<const double> centres)
+    : starts_{0, model.units() / 3, 2 * model.units() / 3, model.units()} {
+  for (size_t part = 0; part < 3; ++part) {
+    factors_[part] = factor_between(model, centres, {starts_[part], width(part)},
+                                    {starts_[(part + 1) % 3], width(part + 1)}, log_z_);
+  }
+  double total = 0;
+  for (size_t part = 0; part < 3; ++part) {
+    const Matrix<double> rest = product(factors_[(part + 1) % 3], factors_[(part + 2) % 3]);
+    Matrix<double>& joint = joints_[part] = factors_[part];
+    total = 0;
+    for (size_t own = 0; own < joint.rows; ++own) {
+      double row_total = 0;
+      for (size_t next = 0; next < joint.columns; ++next) {
+        row_total += joint(own, next) *= rest(next, own);
+      }
+      total += row_total;
+    }
+    const double per_total = 1 / total;
+    for (double& value : joint.values) value *= per_total;
+  }
+  log_z_ = total > 1e-280 ? log_z_ + std::log(total) : INFINITY;
+}
+
+Moments Enumeration::moments() const {
+  Moments moments(starts_[3], starts_[3]);
+  for (size_t part = 0; part < 3; ++part) {
+    const size_t next = starts_[(part + 1) % 3];
+    const Matrix<double> sums = product(joints_[part], one_and_bits(width(part + 1)));
+    for (uint64_t state = 0; state < sums.rows; ++state) {
+      for_each_set_bit({&state, 1}, [&](size_t bit) {
+        const std::span<double> row = moments.row(starts_[part] + bit);
+        for_each_set_bit({&state, 1}, [&](size_t j) { row[starts_[part] + j] += sums(state, 0); });
+        for (size_t j = 1; j < sums.columns; ++j) row[next + j - 1] += sums(state, j);
+      });
+    }
+    for (size_t i = starts_[part]; i < starts_[part + 1]; ++i) {
+      for (size_t j = next; j < next + width(part + 1); ++j) moments(j, i) = moments(i, j);
+    }
+  }
+  return moments;
+}
+
+BitMatrix Enumeration::draw(size_t rows, Random& random) const {
+  std::vector<double> of_pair(joints_[0].values.size());
+  std::partial_sum(joints_[0].values.begin(), joints_[0].values.end(), of_pair.begin());
+  std::vector<double> of_third(factors_[2].rows);
+  BitMatrix states(rows, starts_[3]);
+  for (uint64_t& word : states.words()) {
+    const size_t pair = draw_index(of_pair, random);
+    const size_t x = pair / joints_[0].columns;
+    const size_t y = pair % joints_[0].columns;
+    double sum = 0;
+    for (size_t z = 0; z < of_third.size(); ++z) {
+      of_third[z] = sum += factors_[1](y, z) * factors_[2](z, x);
+    }
+    word = x | (y << starts_[1]) | (draw_index(of_third, random) << starts_[2]);
+  }
+  return states;
+}
+
+}  // namespace abstrata

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "analysis/ising/sampling.h"
+#include "analysis/ising/target.h"
+
+namespace abstrata {
+
+/// One round of Boltzmann learning.
+struct LearningPlan {
+  size_t steps = 0;
+  ChainPlan chains;    ///< They are recorded at every step.
+  bool fresh = false;  ///< Whether every step anneals new chains, or only the first.
+};
+
+/// Climbs the posterior from `start` by sampled gradients, and returns the mean of the models of
+/// the last two thirds of the steps.
+IsingModel learn_by_sampling(const IsingTarget& target, const IsingModel& start,
+                             const LearningPlan& plan, RandomKey key, Checkpoint& checkpoint);
+
+}  // namespace abstrata

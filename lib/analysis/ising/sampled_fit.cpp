@@ -1,0 +1,98 @@
+#include "analysis/ising/sampled_fit.h"
+
+#include <algorithm>
+
+#include "analysis/ising/effort.h"
+
+namespace abstrata {
+namespace {
+
+enum class FitStage : size_t { approach, learn, check, done };
+
+/// A stage, the ones that follow it up to a check, and how long they are.
+struct FitRound {
+  FitStage stage = FitStage::approach;
+  IsingEffort effort;
+
+  double seconds() const {
+    return (stage <= FitStage::approach ? effort.seconds(effort.approach()) : 0) +
+           (stage <= FitStage::learn ? effort.seconds(effort.learning()) : 0) +
+           effort.check_seconds();
+  }
+};
+
+/// What would help after a failed check, as far as `seconds_left` allow.
+FitRound plan_next_round(const IsingEffort& last, const IsingCheck& check, double seconds_left) {
+  const double resolved = std::max(check.moment_noise, 1.0);
+  // So large an error means that the learning's chains were stuck where the model is not.
+  if (last.fresh == 0 && check.moment_error > 4 * resolved) {
+    FitRound restart{FitStage::approach, last};
+    restart.effort.learning_level = 0;
+    restart.effort.fresh = 1;
+    if (2 * restart.seconds() <= seconds_left) return restart;
+  }
+  FitRound round{FitStage::check, last};
+  if (check.moment_error > resolved) {
+    round.stage = FitStage::learn;
+    ++round.effort.learning_level;
+  }
+  if (check.moment_noise > 1 || !check.directions_agree()) ++round.effort.check_level;
+  if (round.seconds() > seconds_left) return {FitStage::done};
+  // Each level halves the square of the noise, which should end well below 1.
+  for (double square = check.moment_noise * check.moment_noise / 2;
+       square > 0.6 && round.effort.check_level < last.check_level + 3; square /= 2) {
+    FitRound longer = round;
+    ++longer.effort.check_level;
+    if (longer.seconds() > seconds_left) break;
+    round = longer;
+  }
+  return round;
+}
+
+LearningPlan shortened(LearningPlan plan, double share) {
+  plan.steps = static_cast<size_t>(std::max(share * static_cast<double>(plan.steps), 1.0));
+  return plan;
+}
+
+bool improves_on(const IsingCheck& check, const IsingFit& best) {
+  return best.model.units() == 0 || check.converged() ||
+         std::hypot(check.moment_error, check.moment_noise) <
+             std::hypot(best.check.moment_error, best.check.moment_noise);
+}
+
+}  // namespace
+
+IsingFit fit_by_sampling(const IsingTarget& target, const BitMatrix& data,
+                         std::optional<double> budget, size_t draws, RandomKey key,
+                         Checkpoint& checkpoint) {
+  FitRound round{.effort = {data.rows(), data.columns()}};
+  const double allowed = budget.value_or(round.effort.default_budget());
+  // A budget below even the first round shortens its learning. The check is always made.
+  const double share = std::min(allowed / round.seconds(), 1.0);
+  double seconds_left = allowed - round.seconds();
+  IsingModel model;
+  IsingFit best;
+  const auto tracked = checkpoint.track("ising.rounds", round, seconds_left, key, model, best);
+  while (round.stage != FitStage::done) {
+    if (round.stage == FitStage::approach) {
+      model = learn_by_sampling(target, independent_model(target.means),
+                                shortened(round.effort.approach(), share), key, checkpoint);
+      round.stage = FitStage::learn;
+    } else if (round.stage == FitStage::learn) {
+      model = learn_by_sampling(target, model, shortened(round.effort.learning(), share), key,
+                                checkpoint);
+      round.stage = FitStage::check;
+    } else {
+      const IsingCheck check =
+          check_by_sampling(model, target, data, round.effort.check(), draws, key, checkpoint);
+      if (improves_on(check, best)) best = {model, check};
+      if (check.converged()) break;
+      round = plan_next_round(round.effort, check, seconds_left);
+      if (round.stage != FitStage::done) seconds_left -= round.seconds();
+    }
+    key = key.with("next stage");
+  }
+  return best;
+}
+
+}  // namespace abstrata

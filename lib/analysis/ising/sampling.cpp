@@ -1,0 +1,106 @@
+#include "analysis/ising/sampling.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace abstrata {
+namespace {
+
+/// Beta from 0 to 1, in steps that shrink toward 1, where chains move most slowly.
+std::vector<double> rising_betas(size_t steps) {
+  std::vector<double> betas;
+  for (size_t step = 0; step <= steps; ++step) {
+    const double left = 1 - static_cast<double>(step) / static_cast<double>(steps);
+    betas.push_back(1 - left * std::sqrt(left));
+  }
+  return betas;
+}
+
+/// Takes `chains` through `betas`, and returns the logs of their importance weights.
+std::vector<double> anneal_through(const SpinTables& tables, std::span<const double> betas,
+                                   SpinChains& chains, Checkpoint& checkpoint) {
+  std::vector<double> log_weights(chains.count());
+  size_t step = 0;
+  const auto tracked = checkpoint.track("ising.anneal", step, chains, log_weights);
+  while (step + 1 < betas.size()) {
+    sweep_chains(tables, betas[step], sweeps_per_tick, chains);
+    const std::vector<double> energies = spin_energies(tables, chains.states);
+    for (size_t chain = 0; chain < energies.size(); ++chain) {
+      log_weights[chain] += (betas[step + 1] - betas[step]) * energies[chain];
+    }
+    ++step;
+    checkpoint.reach();
+  }
+  return log_weights;
+}
+
+std::vector<double> weights_over_largest(std::span<const double> log_weights) {
+  const double largest = std::ranges::max(log_weights);
+  std::vector<double> weights;
+  weights.reserve(log_weights.size());
+  for (const double log_weight : log_weights) weights.push_back(std::exp(log_weight - largest));
+  return weights;
+}
+
+/// Systematic resampling: each chain is copied as often as its weight says, to within one.
+BitSlices resampled(const BitSlices& states, std::span<const double> log_weights, RandomKey key) {
+  std::vector<double> sums = weights_over_largest(log_weights);
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
+  const double spacing = sums.back() / static_cast<double>(sums.size());
+  const double phase = Random(key).uniform();
+  std::vector<size_t> parents;
+  for (size_t child = 0, parent = 0; child < sums.size(); ++child) {
+    const double position = (static_cast<double>(child) + phase) * spacing;
+    while (parent + 1 < sums.size() && sums[parent] <= position) ++parent;
+    parents.push_back(parent);
+  }
+  return sliced(select_rows(unsliced(states, sums.size()), parents));
+}
+
+}  // namespace
+
+BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
+                        Checkpoint& checkpoint) {
+  BitSlices records(plan.records * chains.states.rows, chains.states.columns);
+  size_t tick = 0;
+  const auto tracked = checkpoint.track("ising.record", tick, records);
+  while (tick < plan.records * plan.spacing) {
+    sweep_chains(tables, 1, sweeps_per_tick, chains);
+    if (++tick % plan.spacing == 0) {
+      const size_t record = tick / plan.spacing - 1;
+      std::ranges::copy(chains.states.values, &records(record * chains.states.rows, 0));
+    }
+    checkpoint.reach();
+  }
+  return records;
+}
+
+AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const ChainPlan& plan,
+                              RandomKey key, Checkpoint& checkpoint) {
+  AnnealedChains annealed{SpinChains(plan.blocks, units, key)};
+  annealed.log_weights =
+      anneal_through(tables, rising_betas(plan.temperatures), annealed.chains, checkpoint);
+  annealed.chains.states =
+      resampled(annealed.chains.states, annealed.log_weights, key.with("resample"));
+  return annealed;
+}
+
+std::vector<double> anneal_backward(const SpinTables& tables, const BitMatrix& data,
+                                    const ChainPlan& plan, RandomKey key, Checkpoint& checkpoint) {
+  SpinChains chains(plan.blocks, data.columns(), key);
+  Random random(key.with("rows"));
+  std::vector<size_t> rows(chains.count());
+  for (size_t& row : rows) row = random.below(data.rows());
+  chains.states = sliced(select_rows(data, rows));
+  std::vector<double> betas = rising_betas(plan.temperatures);
+  betas.insert(betas.end(), plan.temperatures / 2, 1);
+  std::ranges::reverse(betas);
+  return anneal_through(tables, betas, chains, checkpoint);
+}
+
+IsingEstimate log_mean_weight(std::span<const double> log_weights) {
+  const IsingEstimate mean = mean_with_error(weights_over_largest(log_weights));
+  return {std::ranges::max(log_weights) + std::log(mean.value), mean.error / mean.value};
+}
+
+}  // namespace abstrata

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/ising/model.h"
+#include "core/checkpoint.h"
+#include "core/random.h"
+#include "kernels/spin_chains.h"
+
+namespace abstrata {
+
+/// Chains advance by ticks of this many sweeps, between which they are weighed or recorded.
+constexpr size_t sweeps_per_tick = 2;
+
+/// How a model is sampled.
+struct ChainPlan {
+  size_t blocks = 0;        ///< Of 64 chains.
+  size_t temperatures = 0;  ///< Ticks of annealing.
+  size_t records = 0;
+  size_t spacing = 0;  ///< Ticks before each record.
+};
+
+/// Advances `chains` at the model's own temperature, and returns their records one after another.
+BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
+                        Checkpoint& checkpoint);
+
+/// Chains that owe nothing to earlier ones.
+struct AnnealedChains {
+  SpinChains chains;                ///< Resampled by weight.
+  std::vector<double> log_weights;  ///< The weights' mean estimates Z over that of the base.
+  void serialise(auto& archive) { archive(chains, log_weights); }
+};
+
+/// Annealed importance sampling from independent units to the model.
+AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const ChainPlan& plan,
+                              RandomKey key, Checkpoint& checkpoint);
+
+/// The same in reverse, for chains that start at random rows of `data` and first settle in the
+/// model. The weights' mean estimates the base's Z over the model's.
+std::vector<double> anneal_backward(const SpinTables& tables, const BitMatrix& data,
+                                    const ChainPlan& plan, RandomKey key, Checkpoint& checkpoint);
+
+/// The log of the mean of exp(`log_weights`).
+IsingEstimate log_mean_weight(std::span<const double> log_weights);
+
+}  // namespace abstrata

@@ -1,0 +1,152 @@
+#include <gtest/gtest.h>
+
+#include "analysis/ising/exact_fit.h"
+#include "analysis/ising/learning.h"
+#include "analysis/ising/measures.h"
+#include "analysis/ising/sampled_fit.h"
+#include "core/threads.h"
+#include "support/inputs.h"
+#include "support/interruptions.h"
+#include "support/ising_models.h"
+
+namespace abstrata {
+namespace {
+
+IsingFit ising_fit_of(const BitMatrix& states, const IsingOptions& options = {}) {
+  Checkpoint checkpoint;
+  return fit_ising(states, options, 0, test_key(1), checkpoint);
+}
+
+std::vector<std::byte> bytes_of_fit(IsingFit fit) {
+  Archive archive;
+  archive(fit);
+  return archive.bytes();
+}
+
+/// Twenty units, few enough that sums over all states can judge the sampling.
+class SampledIsing : public testing::Test {
+ protected:
+  const IsingModel planted = random_ising_model(20, 0.9, 1);
+  const BitMatrix rows = plain_gibbs_rows(planted, 20000, 1);
+  const IsingTarget target{moments_of(rows), rows.rows(), 1};
+  Checkpoint checkpoint;
+};
+
+TEST_F(SampledIsing, FitAndLogZAgreeWithTheExactOnes) {
+  const IsingFit fit = fit_by_sampling(target, rows, {}, 0, test_key(1), checkpoint);
+  EXPECT_TRUE(fit.check.converged());
+  const IsingCheck exact = check_exactly(fit.model, target, 0, {});
+  EXPECT_LT(exact.moment_error, 0.3);
+  EXPECT_NEAR(fit.check.log_z.value, exact.log_z.value, 3 * fit.check.log_z.error);
+  EXPECT_NEAR(fit.check.log_z_reverse.value, exact.log_z.value, 3 * fit.check.log_z_reverse.error);
+  EXPECT_NEAR(fit.check.entropy.value, exact.entropy.value, 3 * fit.check.entropy.error);
+  EXPECT_LT(wald_ratio(fit.model, fit_exactly(target, checkpoint), rows), 0.05);
+}
+
+TEST_F(SampledIsing, CheckMeasuresTheTrueErrorOfAWrongModel) {
+  IsingModel wrong = planted;
+  add_scaled(wrong.terms, 0.08, random_ising_model(20, 1, 2).terms);
+  const IsingCheck exact = check_exactly(wrong, target, 0, {});
+  const IsingCheck sampled =
+      check_by_sampling(wrong, target, rows, {8, 64, 10, 8}, 0, test_key(2), checkpoint);
+  EXPECT_GT(exact.moment_error, 2);
+  EXPECT_NEAR(sampled.moment_error, exact.moment_error, sampled.moment_noise);
+  // 81,920 nearly independent rows check 20,000.
+  EXPECT_NEAR(sampled.moment_noise, std::sqrt(20000.0 / 81920), 0.1);
+  EXPECT_FALSE(sampled.converged());
+}
+
+TEST(SampledIsingCheck, DrawsRowsFromTheModel) {
+  const IsingModel model = random_ising_model(7, 0.7, 2);
+  const BitMatrix rows = plain_gibbs_rows(model, 1000, 1);
+  Checkpoint checkpoint;
+  const IsingCheck check = check_by_sampling(model, {moments_of(rows), 1000, 1}, rows,
+                                             {8, 16, 8, 8}, 32771, test_key(1), checkpoint);
+  EXPECT_EQ(check.drawn.rows(), 32771);
+  EXPECT_LT(chi_square_excess(check.drawn, PlainIsingSums(model).probabilities), 4);
+}
+
+TEST(SampledIsingCheck, ExposesAModeThatChainsStartedAtTheDataWouldNeverLeave) {
+  // All 30 units on weighs e^6 times all off, and between them lies a barrier of over 40 nats.
+  IsingModel model{Matrix<double>(30, 30, 0.4)};
+  for (size_t i = 0; i < 30; ++i) model.terms(i, i) = 0.2 - 0.4 * 29 / 2;
+  const BitMatrix rows = noisy_copies(2000, 30, 0.003, 1);
+  Checkpoint checkpoint;
+  const IsingCheck check = check_by_sampling(model, {moments_of(rows), 2000, 1}, rows,
+                                             {8, 128, 8, 2}, 0, test_key(1), checkpoint);
+  EXPECT_GT(check.moment_error, 40);
+}
+
+TEST(SampledIsingFit, RecoversAPlantedModelOfSixtyUnits) {
+  const IsingModel planted = random_ising_model(60, 0.5, 1);
+  const BitMatrix rows = plain_gibbs_rows(planted, 30000, 1);
+  const IsingFit fit = ising_fit_of(rows);
+  EXPECT_TRUE(fit.check.converged());
+  EXPECT_NEAR(wald_ratio(fit.model, planted, rows), 1, 4 * std::sqrt(2.0 / 1830));
+}
+
+TEST(SampledIsingFit, ConvergesOnFortyStronglyCorrelatedUnits) {
+  // At the lower noise no chain ever crosses between the two modes.
+  for (const double noise : {0.1, 0.05}) {
+    const IsingFit fit = ising_fit_of(noisy_copies(3000, 40, noise, 1));
+    EXPECT_TRUE(fit.check.converged()) << noise;
+    EXPECT_TRUE(std::isfinite(fit.check.entropy.value));
+  }
+}
+
+TEST(SampledIsingFit, ConvergesWithDuplicatedAndConstantColumns) {
+  for (const size_t units : {12, 32}) {
+    BitMatrix rows = random_bits(5000, units, 0.5, 1);
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      rows.set(row, 1, rows(row, 0));
+      rows.set(row, 4, false);
+      rows.set(row, 7, true);
+    }
+    const IsingFit fit = ising_fit_of(rows);
+    EXPECT_TRUE(fit.check.converged());
+    const IsingParameters spins = parameters_for_spins(fit.model);
+    EXPECT_THAT(spins.couplings(0, 1), testing::AllOf(testing::Gt(3), testing::Lt(5)));
+    EXPECT_THAT(spins.couplings.row(4), testing::Each(0));
+    EXPECT_NEAR(spins.fields[7], std::log(10001) / 2, 1e-9);
+    // Three columns carry nothing, and each parameter fits half a nat of noise in all.
+    const auto free = static_cast<double>(units - 3);
+    EXPECT_NEAR(cross_entropy(fit, moments_of(rows)).value,
+                free - free * (free + 1) / 4 / 5000 / std::log(2), 0.02);
+  }
+}
+
+TEST(SampledIsingFit, CutShortIsNotConverged) {
+  const IsingFit fit = ising_fit_of(noisy_copies(5000, 30, 0.25, 1), {.budget = 0});
+  EXPECT_GT(fit.check.moment_error, 5);
+  EXPECT_FALSE(fit.check.converged());
+}
+
+TEST(IsingFit, HasTheSameBitsOnAnyNumberOfThreadsAndAfterInterruptions) {
+  const size_t threads = thread_count();
+  for (const size_t units : {21, 34}) {
+    const BitMatrix rows = noisy_copies(2000, units, 0.1, 1);
+    const auto compute = [&](Checkpoint& checkpoint) {
+      return bytes_of_fit(fit_ising(rows, {.budget = 0.01}, 100, test_key(1), checkpoint));
+    };
+    set_thread_count(2);
+    Checkpoint unstopped;
+    const std::vector<std::byte> expected = compute(unstopped);
+    set_thread_count(1);
+    size_t stops = 0;
+    EXPECT_TRUE(run_interrupted(units == 21 ? 2 : 37, stops, compute) == expected);
+    EXPECT_GT(stops, 3);
+  }
+  set_thread_count(threads);
+}
+
+TEST_F(SampledIsing, LearningOnFreshChainsHasTheSameBitsAfterInterruptions) {
+  const auto compute = [&](Checkpoint& attempt) {
+    return learn_by_sampling(target, planted, {12, {2, 5, 2, 2}, true}, test_key(1), attempt);
+  };
+  size_t stops = 0;
+  EXPECT_TRUE(run_interrupted(1, stops, compute) == compute(checkpoint));
+  EXPECT_EQ(stops, 12 * 9);
+}
+
+}  // namespace
+}  // namespace abstrata

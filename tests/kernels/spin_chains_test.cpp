@@ -1,0 +1,89 @@
+#include "kernels/spin_chains.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "support/inputs.h"
+#include "support/instruction_sets.h"
+#include "support/ising_models.h"
+
+namespace abstrata {
+namespace {
+
+BitMatrix swept_rows(const SpinTables& tables, size_t units, double beta, size_t blocks) {
+  SpinChains chains(blocks, units, test_key(1));
+  sweep_chains(tables, beta, 20, chains);
+  return unsliced(chains.states, chains.count());
+}
+
+TEST(SpinChains, SampleTheModelAtEachTemperature) {
+  const IsingModel model = random_ising_model(7, 0.7, 1);
+  const SpinTables tables(model.terms, std::vector<double>(7, 0.4));
+  for (const double beta : {0.0, 0.4, 1.0}) {
+    IsingModel tempered = model;
+    for (double& term : tempered.terms.values) term *= beta;
+    for (size_t i = 0; i < 7; ++i) tempered.terms(i, i) += (1 - beta) * std::log(0.4 / 0.6);
+    const PlainIsingSums sums(tempered);
+    on_each_instruction_set([&] {
+      EXPECT_LT(chi_square_excess(swept_rows(tables, 7, beta, 800), sums.probabilities), 4) << beta;
+    });
+  }
+}
+
+TEST(SpinChains, DrawRareValuesAtTheirRate) {
+  Matrix<double> terms(3, 3);
+  terms(0, 0) = -10;
+  terms(1, 1) = 10;
+  terms(2, 2) = -1e6;
+  const SpinTables tables(terms, std::vector<double>(3, 0.5));
+  SpinChains chains(1000, 3, test_key(2));
+  std::array<double, 3> rare{};
+  for (size_t sweep = 0; sweep < 200; ++sweep) {
+    sweep_chains(tables, 1, 1, chains);
+    for (size_t block = 0; block < 1000; ++block) {
+      rare[0] += std::popcount(chains.states(block, 0));
+      rare[1] += std::popcount(~chains.states(block, 1));
+      rare[2] += std::popcount(chains.states(block, 2));
+    }
+  }
+  const double expected = 200 * 64000 / (1 + std::exp(10));
+  EXPECT_NEAR(rare[0], expected, 4 * std::sqrt(expected));
+  EXPECT_NEAR(rare[1], expected, 4 * std::sqrt(expected));
+  EXPECT_EQ(rare[2], 0);
+}
+
+RC_GTEST_PROP(SpinChains, EnergiesAreRightToWithinTheRounding, (uint8_t size, uint8_t strength)) {
+  const size_t units = 1 + size % 70;
+  IsingModel model = random_ising_model(units, strength, size);
+  // Couplings of one sign and rows of ones reach the very ends of a field's range.
+  if (strength % 2 == 0) {
+    for (double& term : model.terms.values) term = std::abs(term);
+  }
+  const SpinTables tables(model.terms, std::vector<double>(units, 0.5));
+  double tolerance = 1e-4;
+  for (size_t i = 0; i < units; ++i) {
+    tolerance += tables.units[i].step * (1 + std::sqrt(units)) / 2;
+  }
+  for (const double density : {0.0, 0.5, 1.0}) {
+    const BitMatrix rows = random_bits(70, units, density, 3);
+    const std::vector<double> energies = spin_energies(tables, sliced(rows));
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      RC_ASSERT(std::abs(energies[row] - plain_exponent(model.terms, rows.row(row))) < tolerance);
+    }
+  }
+}
+
+TEST(SpinChains, HaveTheSameBitsOnEachInstructionSetWithFusedOperations) {
+  const SpinTables tables(random_ising_model(50, 1, 4).terms, std::vector<double>(50, 0.3));
+  const auto compute = [&] {
+    const BitMatrix rows = swept_rows(tables, 50, 0.9, 5);
+    return std::pair(rows, spin_energies(tables, sliced(rows)));
+  };
+  const auto best = compute();
+  limit_instruction_set("avx2");
+  EXPECT_TRUE(compute() == best);
+  limit_instruction_set("avx512");
+}
+
+}  // namespace
+}  // namespace abstrata

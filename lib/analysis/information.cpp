@@ -9,12 +9,12 @@ namespace {
 
 uint64_t hash_row(std::span<const uint64_t> words) {
   uint64_t hash = 0;
-  for (const uint64_t word : words) {
-    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-    hash = (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93;
-    hash ^= hash >> 32;
-  }
-  return hash;
+  const auto stir = [](uint64_t word) {
+    word *= 0xd6e8feb86659fd93;
+    return word ^ (word >> 32);
+  };
+  for (const uint64_t word : words) hash = stir(hash ^ word);
+  return stir(hash);
 }
 
 }  // namespace

@@ -16,9 +16,22 @@ bool may_differ_in_a_pool(const RecordedStudy::Key& key) {
   constexpr std::array selections{"data", "variants", "seeds", "layers"};
   const std::string& table = key.front();
   const std::string& name = key.back();
-  if (table == "seeds" || table == "analysis" || table == "layers") return true;
+  if (table == "seeds" || table == "analysis") return true;
+  if (table == "layers") return name == "files";
   if (table == "data") return name == "source" || name == "test";
   return key.size() == 2 && table != "network" && std::ranges::count(selections, name) > 0;
+}
+
+/// Stacks with files for each seed share no task whose digest could show a difference, so what is
+/// unset, and their depth, must be compared too.
+RecordedStudy settings_to_pool(const Results& file) {
+  RecordedStudy study = RecordedStudy::parse(file.provenance().study);
+  for (const std::string& name : study.names({"layers"})) {
+    study.values[{"layers", name, "files (their number)"}] = {
+        std::to_string(study.texts({"layers", name, "files"}).size())};
+    for (const char* key : {"units", "header"}) study.values.try_emplace({"layers", name, key});
+  }
+  return study;
 }
 
 std::map<std::string, std::string> definition_values(const std::string& definition) {
@@ -62,9 +75,10 @@ Pool::Pool(const std::vector<std::filesystem::path>& paths) {
 void Pool::pool_settings() {
   std::map<RecordedStudy::Key, const Results*> origins;
   for (const Results& file : files_) {
-    for (const auto& [key, value] : RecordedStudy::parse(file.provenance().study).values) {
+    for (const auto& [key, value] : settings_to_pool(file).values) {
       const Results& origin = *origins.try_emplace(key, &file).first->second;
-      const auto& first = study_.values.try_emplace(key, value).first->second;
+      auto& first = study_.values.try_emplace(key, value).first->second;
+      if (first.empty() && may_differ_in_a_pool(key)) first = value;
       if (first == value || may_differ_in_a_pool(key)) continue;
       refuse_pool(origin, file,
                   fmt::format("{} is '{}' in the first and '{}' in the second", join(key, "."),

@@ -27,7 +27,7 @@ class Pool {
   const std::vector<Results>& files() const { return files_; }
   /// What several files have is listed once, from one that finished it if any did.
   const std::vector<PooledEntry>& entries() const { return entries_; }
-  /// The settings of all the files; where they may differ, as `seeds` may, the first one's.
+  /// The settings of all the files; where they may differ, as `seeds` may, the first that is set.
   const RecordedStudy& study() const { return study_; }
   /// Whether a job is writing any of the files now.
   bool in_use() const;

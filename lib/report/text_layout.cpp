@@ -1,6 +1,6 @@
 #include "report/text_layout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "report/verdict_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

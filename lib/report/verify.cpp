@@ -1,6 +1,6 @@
 #include "report/verify.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "report/warnings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <tuple>

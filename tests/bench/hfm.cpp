@@ -2,7 +2,7 @@
 
 #include "analysis/hfm/hfm.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -33,7 +33,7 @@ class States:
 
     def absent_masks(self, gauge: Gauge) -> Words:
         order, absent = gauge
-        return self.masks[absent[order].astype(int), order]
+        return np.asarray(self.masks[absent[order].astype(int), order])
 
 
 def distinct_rows(rows: Bits) -> tuple[Whole, Whole]:
@@ -126,10 +126,10 @@ def exact_gauge(states: Bits, counts: Whole) -> Gauge:
     for size in range(1, units + 1):
         choices = np.flatnonzero(taken == size).astype(np.int32)
         best = np.zeros(len(choices), np.int64)
-        for place in places.tolist():
-            np.maximum(best, sums.take(choices - choices // place % 3 * place), out=best)
+        for step in places.tolist():
+            np.maximum(best, sums.take(choices - choices // step % 3 * step), out=best)
         sums[choices] = best + kept[choices]
-    choice = sums.argmax()
+    choice = int(sums.argmax())
     absent, order = choice // places % 3 == 2, list[int]()
     while choice > 0:
         parts = choice // places % 3 * places

@@ -37,7 +37,9 @@ def test_tables_give_the_mean_and_standard_error_of_the_csv_for_each_variant(ima
     assert max(map(len, text.splitlines())) <= 100
     table = pd.read_csv(io.StringIO(summary("study.h5", "--csv").stdout))
     for variant, title in [("base", "\nimages, "), ("quick", "\nimages (quick), ")]:
-        kl = table.query("quantity == 'hfm.kl' and layer == 3 and variant == @variant").value / 4
+        kl = (
+            table.query(f"quantity == 'hfm.kl' and layer == 3 and variant == '{variant}'").value / 4
+        )
         lines = text[text.index("hfm.kl/n", text.index(title)) :].splitlines()
         mean, error = lines[3].split()[2].split("±")
         rounding = 10.0 ** -len(mean.split(".")[1]) / 2
@@ -64,6 +66,17 @@ def test_unlike_settings_or_data_are_not_pooled(images):
         refusal = summary("first.h5", name, code=2)
         assert key in refusal.stderr and name in refusal.stderr
         assert refusal.stdout == ""
+
+
+def test_stacks_of_other_seeds_are_pooled_only_if_read_alike():
+    for seed in (1, 2):
+        write_images(f"{seed}.idx", seed=seed)
+    Path("study.toml").write_text('layers.own.files = ["{seed}.idx"]')
+    run_images("first.h5", "seeds=[1]")
+    run_images("alike.h5", "seeds=[2]")
+    run_images("fewer.h5", "seeds=[2]", "layers.own.units=9")
+    assert "seeds 1-2" in summary("first.h5", "alike.h5").stdout
+    assert "layers.own.units" in summary("first.h5", "fewer.h5", code=2).stderr
 
 
 def test_a_failed_task_is_shown_with_its_message_beside_the_other_results():

@@ -43,6 +43,7 @@ double HfmMeasure::kl(const HfmFit& fit) const {
 }
 
 HfmMeasure measure_hfm(const IndexedStates& states, GaugeRule rule, Checkpoint& checkpoint) {
+  checkpoint.reach();
   HfmMeasure measure{.information = measure_information(states.distinct.counts),
                      .gauge = choose_gauge(states, rule, checkpoint)};
   measure.levels = count_levels(states.columns, measure.gauge);

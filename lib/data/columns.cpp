@@ -33,11 +33,13 @@ struct ColumnFinder {
       refuse("{} has no column '{}'. Its columns have no names: give numbers from 1 to {}.", origin,
              word, count);
     }
-    const bool listable = names.size() <= 50 || !nearest_word(word, names).empty();
+    std::vector<std::string> valid(names.begin(), names.end());
+    std::erase(valid, "");
+    const bool listable = valid.size() <= 50 || !nearest_word(word, valid).empty();
     refuse("{} has no column '{}'. {}", origin, word,
            listable
-               ? suggest(word, names)
-               : fmt::format("Its columns run from '{}' to '{}'.", names.front(), names.back()));
+               ? suggest(word, valid)
+               : fmt::format("Its columns run from '{}' to '{}'.", valid.front(), valid.back()));
   }
 
   /// Sets `kept` to `value` for each column that `words` name.

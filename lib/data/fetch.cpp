@@ -1,6 +1,7 @@
 #include "data/fetch.h"
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <boost/uuid/detail/md5.hpp>
@@ -15,7 +16,23 @@
 namespace abstrata {
 namespace {
 
-constexpr int new_file_flags = O_WRONLY | O_CREAT | O_TRUNC;
+/// A file that has lost its name, so that nothing is left of it however the program ends.
+class NamelessFile {
+ public:
+  explicit NamelessFile(const std::filesystem::path& folder)
+      : name_(folder / fmt::format("download-{}", getpid())),
+        file_(name_, O_RDWR | O_CREAT | O_TRUNC) {
+    std::filesystem::remove(name_);
+  }
+
+  void write(std::span<const char> bytes) const { file_.write(std::as_bytes(bytes)); }
+  /// Opens it again, from its start.
+  std::filesystem::path path() const { return fmt::format("/proc/self/fd/{}", file_.get()); }
+
+ private:
+  std::filesystem::path name_;
+  FileDescriptor file_;
+};
 
 /// Boost gives four words before release 1.86 and sixteen bytes since, both in printing order.
 std::string md5_text(boost::uuids::detail::md5& md5) {
@@ -27,11 +44,10 @@ std::string md5_text(boost::uuids::detail::md5& md5) {
 }
 
 void download_checked(const std::string& address, const std::string& expected_md5,
-                      const std::filesystem::path& path, std::ostream& progress) {
+                      const NamelessFile& file, std::ostream& progress) {
   constexpr std::string_view remedy = "Try again, or use another address with --mirror.";
   constexpr double seconds_between_reports = 2;
   progress << "Downloading " << address << std::endl;
-  const FileDescriptor file(path, new_file_flags);
   boost::uuids::detail::md5 md5;
   size_t size = 0;
   bool is_page = false;
@@ -41,7 +57,7 @@ void download_checked(const std::string& address, const std::string& expected_md
       const std::string_view start(piece.data(), piece.size());
       is_page = start.find('<') < 16 && start.find_first_not_of(" \t\r\n") == start.find('<');
     }
-    file.write(std::as_bytes(piece));
+    file.write(piece);
     md5.process_bytes(piece.data(), piece.size());
     size += piece.size();
     if (since_report.seconds() < seconds_between_reports) return;
@@ -91,14 +107,14 @@ void fetch_set(const KnownSet& set, const std::filesystem::path& data_directory,
   const std::string address =
       mirror.empty() ? set.address : mirror + (mirror.ends_with('/') ? "" : "/") + set.name + "/";
   if (set.archive) {
-    const PendingFile archive(folder / set.archive->name);
-    download_checked(address + set.archive->name, set.archive->md5, archive.path(), progress);
+    const NamelessFile archive(folder);
+    download_checked(address + set.archive->name, set.archive->md5, archive, progress);
     unzip_files(archive.path(), missing, folder);
   } else {
     for (const KnownSet::File& file : missing) {
-      PendingFile pending(folder / (file.name + ".gz"));
-      download_checked(address + file.name + ".gz", file.md5, pending.path(), progress);
-      pending.publish();
+      const NamelessFile pending(folder);
+      download_checked(address + file.name + ".gz", file.md5, pending, progress);
+      write_file(folder / (file.name + ".gz"), read_file(pending.path()));
     }
   }
   progress << set.name << " is in " << folder.string() << std::endl;

@@ -1,7 +1,7 @@
 // bench_fuzz_readers SECONDS FILE... feeds the readers mutations of the files. Each must be read or
 // refused: any other exception ends the run. Build it with sanitizers.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdio>

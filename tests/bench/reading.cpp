@@ -1,7 +1,7 @@
 // Reads one file as a study does, and prints the CPU seconds and the sum of the samples.
 // reading.py runs it against NumPy, pandas and h5py.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <ctime>

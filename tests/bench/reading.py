@@ -97,7 +97,8 @@ def main() -> None:
             if not math.isclose(total, expected, rel_tol=1e-9):
                 sys.exit(f"{path.name}: the sum is {total}, and {name} gives {expected}")
             size = path.stat().st_size / 1e6
-            print(f"{path.name:<16}{size:5.0f}{ours:9.3f}  {name:<14}{theirs:7.3f}{theirs / ours:7.1f}")
+            other = f"{name:<14}{theirs:7.3f}"
+            print(f"{path.name:<16}{size:5.0f}{ours:9.3f}  {other}{theirs / ours:7.1f}")
 
 
 if __name__ == "__main__":

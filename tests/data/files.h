@@ -15,6 +15,7 @@ namespace abstrata {
 inline std::filesystem::path scratch_file(const std::string& content,
                                           const std::string& name = "data") {
   static const TemporaryFolder folder;
+  std::filesystem::remove(folder.path() / name);  // Overwriting would wait for the disk.
   std::ofstream(folder.path() / name, std::ios::binary) << content;
   return folder.path() / name;
 }

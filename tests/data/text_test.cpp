@@ -44,6 +44,7 @@ TEST(Text, EveryFormOfTheSameBitsReadsAlike) {
            "0,1,2\n0,1,1\n1,0,0\n1,1,0\n0,0,1\n",
            "101,205,307\n0,1,1\n1,0,0\n1,1,0\n0,0,1\n",
            ",0,1,2\n0,0,1,1\n1,1,0,0\n2,1,1,0\n3,0,0,1\n",
+           ",Unnamed: 0,a,b,c\n0,5,0,1,1\n1,6,1,0,0\n2,8,1,1,0\n3,9,0,0,1\n",
            "0,0,1,1\n1,1,0,0\n2,1,1,0\n3,0,0,1\n",
            "id,a,b,c\ns1,0,1,1\ns2,1,0,0\ns3,1,1,0\ns4,0,0,1\n",
            "\"0\",\"1\",\"1\"\n\"1\",\"0\",\"0\"\n\"1\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n",
@@ -129,6 +130,12 @@ TEST(Text, ColumnsThatAreLeftOutNeedNotHoldNumbers) {
 TEST(Text, UnnamedColumnsKeepTheirNumbers) {
   EXPECT_THAT(read_from_text("0110\n1010\n1100\n", {.drop = {"2"}}).column_names,
               ElementsAre("1", "3", "4"));
+}
+
+TEST(Text, ColumnNumbersCountTheRowNamesToo) {
+  const std::string text = "x,0,1\ny,1,1\nz,0,0\n";
+  EXPECT_EQ(rows_of(read_from_text(text, {.drop = {"1"}})), rows_of(read_from_text(text)));
+  EXPECT_EQ(rows_of(read_from_text(text, {.keep = {"2"}})), (TextRows{{0}, {1}, {0}}));
 }
 
 TEST(Text, RowNamesNameTheUnitsWhereColumnsAreSamples) {

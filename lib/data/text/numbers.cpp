@@ -90,27 +90,33 @@ struct ColumnRoles {
   bool row_names = false;  ///< The first column names or counts the rows.
 };
 
-ColumnRoles column_roles(const TextShape& shape, const Layout& layout) {
+/// Numbers in `layout` count all the file's columns, as messages do. Only `keep` makes values of
+/// row names.
+ColumnRoles column_roles(const TextTable& table, const Layout& layout) {
+  const std::vector<ColumnKind>& kinds = table.shape().kinds;
+  const auto names_rows = [&](size_t column) {
+    return kinds.size() > 1 && kinds[column] != ColumnKind::numbers && kinds[column] != ColumnKind::blank &&
+           (column == 0 || kinds[column] == ColumnKind::index);
+  };
   ColumnRoles roles;
-  const ColumnKind first = shape.kinds[0];
-  const bool asked_for =
-      !shape.names.empty() && std::ranges::count(layout.keep, shape.names[0]) +
-                                      std::ranges::count(layout.drop, shape.names[0]) >
-                                  0;
-  roles.row_names = shape.kinds.size() > 1 && !asked_for && first != ColumnKind::numbers &&
-                    first != ColumnKind::blank;
-  for (size_t column = roles.row_names ? 1 : 0; column < shape.kinds.size(); ++column) {
-    (shape.kinds[column] == ColumnKind::blank ? roles.blank : roles.values).push_back(column);
+  for (size_t column = 0; column < kinds.size(); ++column) {
+    if (kinds[column] == ColumnKind::blank) roles.blank.push_back(column);
   }
+  roles.values = choose_columns(kinds.size(), table.shape().names, layout, table.file());
+  std::erase_if(roles.values, [&](size_t column) {
+    return kinds[column] == ColumnKind::blank || (layout.keep.empty() && names_rows(column));
+  });
+  if (roles.values.empty()) refuse("no column of {} with values is left. Choose others.", table.file());
+  roles.row_names = names_rows(0) && roles.values[0] != 0;
   return roles;
 }
 
-/// The name of each of `columns`: its number among them where it has none. None if all lack one.
+/// The name of each of `columns`, or its number where it has none.
 std::vector<std::string> names_of(const TextShape& shape, std::span<const size_t> columns) {
   std::vector<std::string> names;
-  for (size_t i = 0; i < columns.size() && !shape.names.empty(); ++i) {
-    const std::string& name = shape.names[columns[i]];
-    names.push_back(name.empty() ? std::to_string(i + 1) : name);
+  for (const size_t column : columns) {
+    const bool named = !shape.names.empty() && !shape.names[column].empty();
+    names.push_back(named ? shape.names[column] : std::to_string(column + 1));
   }
   return names;
 }
@@ -160,7 +166,8 @@ RawArray read_bit_strings(TextTable& table, const ColumnRoles& roles) {
   return std::move(rows).finish(width);
 }
 
-RawArray read_cells(TextTable& table, const ColumnRoles& roles, std::span<const size_t> columns) {
+RawArray read_cells(TextTable& table, const ColumnRoles& roles) {
+  const std::vector<size_t>& columns = roles.values;
   for (const size_t column : columns) {
     if (table.shape().kinds[column] != ColumnKind::text) continue;
     refuse("{} holds text, not numbers. Leave the column out with `drop` (--drop).",
@@ -188,46 +195,43 @@ RawArray read_cells(TextTable& table, const ColumnRoles& roles, std::span<const 
   return std::move(rows).finish(columns.size());
 }
 
-RawArray read_chosen_cells(TextTable& table, const ColumnRoles& roles, const Layout& layout) {
-  const std::vector<std::string> names = names_of(table.shape(), roles.values);
-  std::vector<size_t> columns;
-  std::vector<std::string> kept_names;
-  for (const size_t i : choose_columns(roles.values.size(), names, layout, table.file())) {
-    columns.push_back(roles.values[i]);
-    kept_names.push_back(names.empty() ? std::to_string(i + 1) : names[i]);
+RawArray read_chosen_cells(TextTable& table, const Layout& layout) {
+  const ColumnRoles roles = column_roles(table, layout);
+  RawArray array = read_cells(table, roles);
+  if (!table.shape().names.empty() || !layout.keep.empty() || !layout.drop.empty()) {
+    array.column_names = names_of(table.shape(), roles.values);
   }
-  RawArray array = read_cells(table, roles, columns);
-  if (!names.empty() || columns.size() < roles.values.size()) array.column_names = kept_names;
   return array;
+}
+
+void turn_rows_into_columns(TextTable& table, const ColumnRoles& roles, RawArray& array) {
+  reverse_axes(array);
+  array.transposed = true;
+  array.column_names.clear();
+  if (!roles.row_names) return;
+  table.for_each_row([&](const TextRow& row) { array.column_names.push_back(cell_text(row.cells[0])); });
 }
 
 }  // namespace
 
 RawArray read_text_array(ByteSource source, const std::string& column) {
   TextTable table(std::move(source));
-  Layout layout;
-  if (!column.empty()) layout.keep = {column};
-  return read_chosen_cells(table, column_roles(table.shape(), layout), layout);
+  return read_chosen_cells(table, column.empty() ? Layout{} : Layout{.keep = {column}});
 }
 
 RawArray read_text_matrix(ByteSource source, const Layout& layout) {
   TextTable table(std::move(source), layout.header);
+  const TextShape& shape = table.shape();
+  const ColumnRoles roles = column_roles(table, {});
+  const bool bit_strings = shape.bit_strings && roles.values.size() == 1;
   const bool turned = layout.samples == SampleAxis::columns;
-  const ColumnRoles roles = column_roles(table.shape(), turned ? Layout{} : layout);
-  const bool bit_strings = table.shape().bit_strings && roles.values.size() == 1;
-  RawArray array = bit_strings ? read_bit_strings(table, roles)
-                               : read_chosen_cells(table, roles, turned ? Layout{} : layout);
-  array.remarks = table.shape().remarks;
-  if (roles.row_names) array.remarks.emplace_back("the first column taken as row names");
-  if (turned) {
-    reverse_axes(array);
-    array.transposed = true;
-    array.column_names.clear();
-    if (roles.row_names) {
-      table.for_each_row(
-          [&](const TextRow& row) { array.column_names.push_back(cell_text(row.cells[0])); });
-    }
+  RawArray array = bit_strings ? read_bit_strings(table, roles) : read_chosen_cells(table, turned ? Layout{} : layout);
+  array.remarks = shape.remarks;
+  if (roles.row_names && (turned || layout.keep.empty())) array.remarks.emplace_back("the first column taken as row names");
+  if (std::count(shape.kinds.begin() + 1, shape.kinds.end(), ColumnKind::index) > 0 && layout.keep.empty()) {
+    array.remarks.emplace_back("pandas' 'Unnamed: 0' left out");
   }
+  if (turned) turn_rows_into_columns(table, roles, array);
   if (turned || bit_strings) {
     keep_columns(array, choose_columns(array.columns(), array.column_names, layout, array.origin));
   }

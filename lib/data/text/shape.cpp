@@ -50,7 +50,7 @@ UsualRow usual_row(const TextProbe& probe) {
   return row;
 }
 
-/// Whether a line above the values is a title or a header. One with numbers among its words is
+/// Whether a line above the values is a title or a header. One that is mostly numbers is
 /// neither unless they could be names, so that a faulty first row is reported and not skipped.
 bool is_heading(const ProbedLine& line, const UsualRow& usual) {
   if (line.filled == 1 && is_spoilt_bit_string(line.cells[0])) return false;
@@ -66,7 +66,7 @@ bool is_heading(const ProbedLine& line, const UsualRow& usual) {
   }
   if (numbers == 0) return words > 0 || (line.filled < usual.filled && is_word(line.cells[0]));
   if (words == 0) return false;
-  if (line.filled != usual.filled && is_word(line.cells[0])) return true;
+  if (words > numbers || (line.filled != usual.filled && is_word(line.cells[0]))) return true;
   const bool only_bits = numbers == numeric_names.count("0") + numeric_names.count("1");
   return numeric_names.size() == numbers && numbers > 1 && !only_bits;
 }
@@ -171,8 +171,10 @@ ColumnKind kind_of(size_t column, ProbedLines rows, const std::vector<std::strin
   };
   if (!named && all_cells([](std::string_view cell) { return cell.empty(); }))
     return ColumnKind::blank;
-  if (column == 0 && names.size() > 1 && (!named || names[0] == "Unnamed: 0"))
+  // An index that pandas has read back as a column and saved again is "Unnamed: 0".
+  if (names.size() > 1 && (named ? names[column].starts_with("Unnamed: 0") : column == 0)) {
     return ColumnKind::index;
+  }
   if (column == 0 && rows.size() > 3 && counts_up(first_column(rows))) return ColumnKind::counter;
   return all_cells(is_word) ? ColumnKind::text : ColumnKind::numbers;
 }

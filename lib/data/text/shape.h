@@ -14,7 +14,7 @@ enum class ColumnKind {
   text,
   blank,    ///< No name and no values.
   counter,  ///< Counts the rows, from 0 or 1.
-  index,    ///< Row names, as pandas and R write them: a first column that the header leaves out.
+  index,    ///< Row names, as pandas and R write them, with no name in the header.
 };
 
 /// How a text table is laid out.

@@ -1,6 +1,7 @@
 #include "study/tasks/data_keys.h"
 
 #include "core/text.h"
+#include "data/text/cells.h"
 
 namespace abstrata {
 
@@ -26,9 +27,13 @@ Threshold read_threshold(const Settings& table) {
 }
 
 std::string describe_reading(const RawArray& array, const Coding& coding) {
+  std::vector<std::string> remarks = array.remarks;
+  if (array.column_names.size() > 1) {
+    remarks.push_back(fmt::format("columns '{}' to '{}'", excerpt(array.column_names.front()),
+                                  excerpt(array.column_names.back())));
+  }
   return fmt::format("from {}{}; {}", array.origin,
-                     array.remarks.empty() ? "" : " (" + join(array.remarks) + ")",
-                     coding.description);
+                     remarks.empty() ? "" : " (" + join(remarks) + ")", coding.description);
 }
 
 }  // namespace abstrata

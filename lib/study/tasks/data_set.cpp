@@ -30,7 +30,7 @@ Task data_set_task(const Layer& layer, const NewDataSet& set) {
   return task;
 }
 
-/// "0.133 are 1; 71 columns are constant": what shows a wrong threshold at a glance.
+/// "; 13.3% ones, 71 constant columns": what shows a wrong threshold at a glance.
 std::string describe_bits(const BitMatrix& bits) {
   const auto constant = std::ranges::count_if(
       column_counts(bits), [&](size_t ones) { return ones == 0 || ones == bits.rows(); });

@@ -26,7 +26,7 @@ void check_union_part(const Settings& table, const Layer& part, const Layer& fir
     table.reject(
         "union",
         fmt::format("the columns of '{}' and '{}' have different names. Give both the same "
-                    "columns in the same order, or ignore one's names with header = false.",
+                    "columns in the same order.",
                     first.place.data, part.place.data));
   }
 }

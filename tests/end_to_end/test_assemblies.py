@@ -22,7 +22,8 @@ def write_recording():
             spikes += [(event + random.uniform(0, 0.01), cell) for cell in members]
     times, cells = random.permutation(spikes).T
     samples, cells = np.round(times * 20000).astype(np.uint64), cells.astype(np.int32)
-    Path("spikes.txt").write_text("".join(f"{t / 20000} c{c}\n" for t, c in zip(samples, cells)))
+    lines = (f"{t / 20000} c{c}\n" for t, c in zip(samples, cells, strict=True))
+    Path("spikes.txt").write_text("".join(lines))
     for name, (start, end) in EPOCHS.items():
         Path(f"{name}.txt").write_text(f"{start} {end}\n")
     return samples, cells

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/threads.h"
+#include "analysis/spectrum/shared_work.h"
 #include "kernels/dense.h"
 #include "kernels/moments.h"
 #include "kernels/pair_counts.h"
@@ -44,22 +44,23 @@ void pack_score_rows(const Samples& samples, const Scaling& scaling, size_t firs
                      BandedBlock<T>& block) {
   constexpr size_t width = band_width<T>;
   constexpr size_t piece = 32;
-  parallel_for((block.count() + piece - 1) / piece, [&](size_t index) {
-    std::vector<T> scores(scaling.scale.size());
-    for (size_t k = index * piece; k < std::min(block.count(), (index + 1) * piece); ++k) {
-      score_row<T>(samples, scaling, first + k, 0, scores);
-      for (size_t band = 0; band < block.bands(); ++band) {
-        const size_t* const columns = &scaling.kept[band * width];
-        const size_t size = std::min(width, scaling.kept.size() - band * width);
-        T* const line = block.line(band, k);
-        if (columns[size - 1] - columns[0] == size - 1) {
-          std::copy_n(&scores[columns[0]], size, line);
-        } else {
-          for (size_t i = 0; i < size; ++i) line[i] = scores[columns[i]];
+  share_if_large(
+      block.count() * scaling.scale.size(), (block.count() + piece - 1) / piece, [&](size_t index) {
+        std::vector<T> scores(scaling.scale.size());
+        for (size_t k = index * piece; k < std::min(block.count(), (index + 1) * piece); ++k) {
+          score_row<T>(samples, scaling, first + k, 0, scores);
+          for (size_t band = 0; band < block.bands(); ++band) {
+            const size_t* const columns = &scaling.kept[band * width];
+            const size_t size = std::min(width, scaling.kept.size() - band * width);
+            T* const line = block.line(band, k);
+            if (columns[size - 1] - columns[0] == size - 1) {
+              std::copy_n(&scores[columns[0]], size, line);
+            } else {
+              for (size_t i = 0; i < size; ++i) line[i] = scores[columns[i]];
+            }
+          }
         }
-      }
-    }
-  });
+      });
 }
 
 /// Fills the block with columns of the scores, from column `first` of the samples.
@@ -68,7 +69,7 @@ void pack_score_columns(const Samples& samples, const Scaling& scaling, size_t f
                         BandedBlock<T>& block) {
   constexpr size_t width = band_width<T>;
   const size_t rows = row_count(samples);
-  parallel_for(block.bands(), [&](size_t band) {
+  share_if_large(block.count() * rows, block.bands(), [&](size_t band) {
     std::vector<T> scores(block.count());
     for (size_t i = 0; i < std::min(width, rows - band * width); ++i) {
       score_row<T>(samples, scaling, band * width + i, first, scores);
@@ -99,7 +100,7 @@ Matrix<double> sum_score_products(const Samples& samples, const Scaling& scaling
   while (done < vectors) {
     block.resize(std::min(vectors_in_block, vectors - done));
     (of_columns ? pack_score_rows<T> : pack_score_columns<T>)(samples, scaling, done, block);
-    parallel_for(block.bands(), [&](size_t index) {
+    share_if_large(sums.values.size(), block.bands(), [&](size_t index) {
       add_outer_products(block.line(0, 0), block.count(), block.bands() - 1 - index, sums);
     });
     done += block.count();

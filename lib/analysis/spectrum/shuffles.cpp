@@ -4,7 +4,7 @@
 
 #include "analysis/spectrum/eigenpairs.h"
 #include "analysis/spectrum/products.h"
-#include "core/threads.h"
+#include "analysis/spectrum/shared_work.h"
 
 namespace abstrata {
 namespace {
@@ -57,7 +57,7 @@ void rotate_bit_row(std::span<const uint64_t> words, size_t size, size_t shift,
 Samples rearrange_columns(const BitMatrix& bits, Rearrangement rearrangement, RandomKey key) {
   const BitMatrix columns = transposed(bits);
   BitMatrix result(columns.rows(), columns.columns());
-  parallel_for(columns.rows(), [&](size_t column) {
+  share_if_large(columns.words().size(), columns.rows(), [&](size_t column) {
     Random random(key.with(column));
     if (rearrangement == Rearrangement::shuffle) {
       scatter_ones(count_ones(columns.row(column)), bits.rows(), result.row(column), random);
@@ -69,16 +69,30 @@ Samples rearrange_columns(const BitMatrix& bits, Rearrangement rearrangement, Ra
   return transposed(result);
 }
 
+/// Transposes `rows` x `columns` values, in tiles that stay in the cache.
+template <class T>
+void copy_transposed(const T* from, size_t from_stride, T* to, size_t to_stride, size_t rows,
+                     size_t columns) {
+  constexpr size_t tile = 64;
+  for (size_t top = 0; top < rows; top += tile) {
+    const size_t bottom = std::min(top + tile, rows);
+    for (size_t column = 0; column < columns; ++column) {
+      for (size_t row = top; row < bottom; ++row)
+        to[column * to_stride + row] = from[row * from_stride + column];
+    }
+  }
+}
+
 template <class T>
 Samples rearrange_columns(const Matrix<T>& samples, Rearrangement rearrangement, RandomKey key) {
-  constexpr size_t strip = 64 / sizeof(T);  // Columns that share a cache line move together.
+  // Each row is on a page of its own, so a visit takes several cache lines from it.
+  constexpr size_t strip = 256 / sizeof(T);
   Matrix<T> result(samples.rows, samples.columns);
-  parallel_for((samples.columns + strip - 1) / strip, [&](size_t index) {
+  share_if_large(samples.values.size(), (samples.columns + strip - 1) / strip, [&](size_t index) {
     const size_t first = index * strip;
     Matrix<T> columns(std::min(strip, samples.columns - first), samples.rows);
-    for (size_t row = 0; row < samples.rows; ++row) {
-      for (size_t i = 0; i < columns.rows; ++i) columns(i, row) = samples(row, first + i);
-    }
+    copy_transposed(&samples(0, first), samples.columns, &columns(0, 0), samples.rows, samples.rows,
+                    columns.rows);
     for (size_t i = 0; i < columns.rows; ++i) {
       Random random(key.with(first + i));
       const std::span<T> column = columns.row(i);
@@ -88,9 +102,8 @@ Samples rearrange_columns(const Matrix<T>& samples, Rearrangement rearrangement,
         std::ranges::rotate(column, column.begin() + random.below(samples.rows));
       }
     }
-    for (size_t row = 0; row < samples.rows; ++row) {
-      for (size_t i = 0; i < columns.rows; ++i) result(row, first + i) = columns(i, row);
-    }
+    copy_transposed(&columns(0, 0), samples.rows, &result(0, first), samples.columns, columns.rows,
+                    samples.rows);
   });
   return result;
 }

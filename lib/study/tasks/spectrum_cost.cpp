@@ -13,7 +13,7 @@ using MatrixEntries = MatrixSize::Entries;
 /// Of `vectors` outer products of `length` real entries.
 double outer_products_seconds(double vectors, double length, MatrixEntries entries) {
   const double width = entries == MatrixEntries::floats ? 1 : 2;
-  return vectors * length * (0.9e-9 + 6.5e-12 * width * (length + 48));
+  return vectors * length * (0.6e-9 + 4.6e-12 * width * (length + 48));
 }
 
 double smaller_products_seconds(MatrixSize size) {
@@ -27,12 +27,12 @@ double symmetric_pass_seconds(double side) {
 }
 
 double lanczos_seconds(double side) {
-  const double steps = std::min(side, 11 * std::cbrt(side));
+  const double steps = std::min(side, 8 * std::cbrt(side));
   return steps * (symmetric_pass_seconds(side) + steps * (0.1e-9 * side + 150e-9));
 }
 
 double decomposition_seconds(double side, double vectors) {
-  return side * (0.55 * symmetric_pass_seconds(side) + 20e-9 * side) +
+  return side * (0.5 * symmetric_pass_seconds(side) + 16e-9 * side) +
          vectors * side * (60e-9 + 0.12e-9 * side + 0.4e-9 * vectors);
 }
 
@@ -68,7 +68,7 @@ double MatrixSize::bytes() const {
 
 double column_products_seconds(MatrixSize size) {
   const auto [rows, columns, entries] = size;
-  const double filling = 3e-9 * columns * columns;
+  const double filling = (columns < 2000 ? 2e-9 : 9e-9) * columns * columns;
   if (entries != MatrixEntries::bits)
     return filling + outer_products_seconds(rows, columns, entries);
   return filling + rows * (0.06e-9 * (columns + 32) + 0.3e-12 * columns * columns);
@@ -76,11 +76,11 @@ double column_products_seconds(MatrixSize size) {
 
 double rearrangement_seconds(MatrixSize size) {
   if (size.entries == MatrixEntries::bits) return size.rows * (size.columns + 32) * 0.25e-9;
-  return size.rows * size.columns * 3e-9 + size.bytes() * 0.6e-9;
+  return size.rows * size.columns * 3e-9 + size.bytes() * (size.bytes() < 3e7 ? 0.3e-9 : 1e-9);
 }
 
 double projection_seconds(MatrixSize size, double components) {
-  return components == 0 ? 0 : size.rows * size.columns * (0.5e-9 + 0.07e-9 * components);
+  return components == 0 ? 0 : size.rows * (size.columns + 32) * (0.5e-9 + 0.07e-9 * components);
 }
 
 double precision_seconds(MatrixSize size) {
@@ -90,7 +90,7 @@ double precision_seconds(MatrixSize size) {
 
 double prior_seconds(MatrixSize size, bool chooses_strength) {
   const double fit = column_products_seconds(size) + lanczos_seconds(size.columns);
-  const double ascent = 250 * symmetric_pass_seconds(size.columns);
+  const double ascent = 160 * symmetric_pass_seconds(size.columns);
   return chooses_strength ? 2 * fit + 9 * ascent : fit + ascent;
 }
 

@@ -127,8 +127,8 @@ Outputs run_sweep_point(const SweepPoint& point, RandomKey samples_key,
 Cost sweep_cost(const SweepPoint& point) {
   const MatrixSize size{static_cast<double>(point.rows()), static_cast<double>(point.columns)};
   Cost cost = spectrum_cost(size, 1, 0);
-  const double pass = size.rows * (20e-9 + 0.2e-9 * size.columns);
-  const double descents = pass * (point.potential.c == 0 ? 350 : 800);
+  const double pass = size.rows * (14e-9 + 0.14e-9 * size.columns);
+  const double descents = pass * (point.potential.c == 0 ? 120 : 450);
   if (point.estimator == "highest-variance") {
     cost.seconds = pass;
   } else if (point.estimator == "beta-infinity") {
@@ -141,7 +141,7 @@ Cost sweep_cost(const SweepPoint& point) {
         prior_seconds(size, PriorOptions{prior_named(point.estimator)}.chooses_strength());
     cost.bytes += size.bytes() + 32 * size.columns * size.columns;
   }
-  cost.seconds += 1e-3 + 10e-9 * size.rows * size.columns;
+  cost.seconds += 1e-3 + 8.5e-9 * size.rows * size.columns;
   return cost;
 }
 

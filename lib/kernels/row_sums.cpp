@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <utility>
 
 #include "kernels/instruction_set.h"
 
@@ -16,16 +18,26 @@ HWY_BEFORE_NAMESPACE();
 namespace abstrata::HWY_NAMESPACE {
 namespace {
 
+// `append_positions` writes `first` + the position of each set bit, and returns the list's new end.
+// It may write up to 32 entries beyond that.
 #if HWY_TARGET == HWY_AVX3_DL
-using Positions = hn::ScalableTag<uint16_t>;
+constexpr hn::ScalableTag<uint16_t> positions;
 
-HWY_INLINE hn::Vec<Positions> set_positions(uint32_t bits, hn::Vec<Positions> first) {
-  const auto all = hn::Add(first, hn::Iota(Positions(), 0));
-  return hn::CompressBits(all, reinterpret_cast<const uint8_t*>(&bits));
+HWY_INLINE uint16_t* append_positions(uint64_t word, hn::Vec<decltype(positions)> first,
+                                      uint16_t* list) {
+  const hn::ScalableTag<uint8_t> bytes;
+  const hn::Half<decltype(bytes)> half;
+  const auto set = hn::CompressBits(hn::Iota(bytes, 0), reinterpret_cast<const uint8_t*>(&word));
+  const size_t count = hwy::PopCount(word);
+  hn::StoreU(first + hn::PromoteTo(positions, hn::LowerHalf(half, set)), positions, list);
+  if (count > 32) {
+    hn::StoreU(first + hn::PromoteTo(positions, hn::UpperHalf(half, set)), positions, list + 32);
+  }
+  return list + count;
 }
 #else
 // Without an instruction for it, a table of bytes beats Highway's emulation.
-using Positions = hn::FixedTag<uint16_t, 8>;
+constexpr hn::FixedTag<uint16_t, 8> positions;
 
 alignas(64) constexpr auto positions_in_byte = [] {
   std::array<uint16_t, 256 * 8> table{};
@@ -37,70 +49,104 @@ alignas(64) constexpr auto positions_in_byte = [] {
   return table;
 }();
 
-HWY_INLINE hn::Vec<Positions> set_positions(uint32_t bits, hn::Vec<Positions> first) {
-  return hn::Add(first, hn::Load(Positions(), &positions_in_byte[8 * size_t{bits}]));
+HWY_INLINE uint16_t* append_positions(uint64_t word, hn::Vec<decltype(positions)> first,
+                                      uint16_t* list) {
+#pragma GCC unroll 8
+  for (size_t shift = 0; shift < 64; shift += 8, first += hn::Set(positions, 8)) {
+    const size_t byte = (word >> shift) & 0xff;
+    hn::StoreU(first + hn::Load(positions, &positions_in_byte[8 * byte]), positions, list);
+    list += hwy::PopCount(byte);
+  }
+  return list;
 }
 #endif
 
-/// Lists the bits that turned on and those that turned off, and pads the shorter list with
-/// `zero_row`, so that one loop serves both. Returns their length.
-HWY_INLINE size_t list_changes(std::span<const uint64_t> now, uint64_t* before, size_t zero_row,
-                               uint16_t* on, uint16_t* off) {
-  constexpr Positions tag;
-  constexpr size_t width = hn::MaxLanes(tag);
-  constexpr uint64_t piece = (uint64_t{1} << width) - 1;
-  size_t on_count = 0;
-  size_t off_count = 0;
-  auto first = hn::Zero(tag);
-  for (const uint64_t word : now) {
-    const uint64_t rose = word & ~*before;
-    const uint64_t fell = *before & ~word;
-    *before++ = word;
-#pragma GCC unroll 8
-    for (size_t shift = 0; shift < 64; shift += width) {
-      hn::StoreU(set_positions((rose >> shift) & piece, first), tag, on + on_count);
-      hn::StoreU(set_positions((fell >> shift) & piece, first), tag, off + off_count);
-      on_count += hwy::PopCount((rose >> shift) & piece);
-      off_count += hwy::PopCount((fell >> shift) & piece);
-      first = hn::Add(first, hn::Set(tag, width));
+/// Lists the bits that turned on in `row`, and those that turned off, padded with `zero_row` to a
+/// multiple of four.
+HWY_INLINE void list_changes(const BitMatrix& bits, size_t row, uint64_t zero_row, RowSums& state) {
+  uint16_t* const lists[2] = {&state.changes(2 * row, 0), &state.changes(2 * row + 1, 0)};
+  uint16_t* ends[2] = {lists[0], lists[1]};
+  uint64_t* before = state.counted.row(row).data();
+  auto first = hn::Zero(positions);
+  for (const uint64_t word : bits.row(row)) {
+    const uint64_t old = std::exchange(*before++, word);
+    ends[0] = append_positions(word & ~old, first, ends[0]);
+    ends[1] = append_positions(old & ~word, first, ends[1]);
+    first += hn::Set(positions, 64);
+  }
+  const uint64_t padding = zero_row * 0x0001000100010001;
+#pragma GCC unroll 2
+  for (size_t i = 0; i < 2; ++i) {
+    std::memcpy(ends[i], &padding, sizeof padding);
+    state.change_counts[2 * row + i] = ends[i] - lists[i];
+  }
+}
+
+/// Sums of listed rows in `Count` panels. Each has several parts, since one addition after another
+/// could not keep up with the loads.
+template <size_t Count>
+struct PartialSums {
+  static constexpr size_t parts = 4 / Line::vectors;
+
+  template <bool Subtract>
+  HWY_INLINE void include(const std::array<const char*, Count>& rows, const uint16_t* list,
+                          size_t length) {
+    for (const uint16_t* const end = list + length; list < end; list += 4) {
+      // Loads are the bottleneck, so four row numbers share one.
+      uint64_t four = 0;
+      std::memcpy(&four, list, sizeof four);
+#pragma GCC unroll 4
+      for (int entry = 0; entry < 4; ++entry) {
+        const uint64_t offset = std::rotr(four, 16 * entry - 6) & (0xffff << 6);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < Count; ++i) {
+          const Line line = Line::load(reinterpret_cast<const int16_t*>(rows[i] + offset));
+          Line& sum = sums[i][entry % parts];
+          sum = Subtract ? sum - line : sum + line;
+        }
+      }
     }
   }
-  const size_t length = std::max(on_count, off_count);
-  uint16_t* const shorter = on_count < off_count ? on : off;
-  size_t filled = std::min(on_count, off_count);
-  do {
-    hn::StoreU(hn::Set(shorts, zero_row), shorts, reinterpret_cast<int16_t*>(shorter + filled));
-    filled += short_lanes;
-  } while (filled < length);
-  return length;
-}
+
+  Line sums[Count][parts];
+};
 
 /// Applies the changes to `Count` panels. All the sums are done before the next panels are
 /// touched, so that these stay in the nearest cache.
 template <size_t Count>
 HWY_NOINLINE void apply_changes(const RowTable& table, size_t panel, RowSums& state) {
-  std::array<const int16_t*, Count> rows;
-  for (size_t i = 0; i < Count; ++i) rows[i] = table.rows.line(panel + i, 0);
-  for (size_t row = 0; row < state.sums.rows(); ++row) {
-    Line sums[Count];
-#pragma GCC unroll 8
+  std::array<const char*, Count> rows;
+  std::array<const int16_t*, Count> starts;
+  std::array<int16_t*, Count> results;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < Count; ++i) {
+    rows[i] = reinterpret_cast<const char*>(table.rows.line(panel + i, 0));
+    results[i] = state.sums.line(panel + i, 0);
+    starts[i] = state.current ? results[i] : table.offset.line(panel + i, 0);
+  }
+  const size_t start_stride = state.current ? panel_width : 0;
+  const size_t count = state.sums.rows();
+  const size_t list_stride = state.changes.columns;
+  const uint16_t* list = state.changes.values.data();
+  const size_t* lengths = state.change_counts.data();
+
+  for (size_t row = 0; row < count; ++row, list += 2 * list_stride, lengths += 2) {
+    PartialSums<Count> partial;
+#pragma GCC unroll 4
     for (size_t i = 0; i < Count; ++i) {
-      sums[i] = Line::load(state.current ? state.sums.line(panel + i, row)
-                                         : table.offset.line(panel + i, 0));
+      partial.sums[i][0] = Line::load(starts[i] + row * start_stride);
+#pragma GCC unroll 4
+      for (size_t part = 1; part < partial.parts; ++part) partial.sums[i][part] = Line::zero();
     }
-    const uint16_t* const on = &state.changes(2 * row, 0);
-    const uint16_t* const off = &state.changes(2 * row + 1, 0);
-    const size_t count = state.change_counts[row];
-    for (size_t change = 0; change < count; ++change) {
-      const size_t added = on[change] * panel_width;
-      const size_t removed = off[change] * panel_width;
-#pragma GCC unroll 8
-      for (size_t i = 0; i < Count; ++i) {
-        sums[i] = sums[i] + (Line::load(rows[i] + added) - Line::load(rows[i] + removed));
-      }
+    partial.template include<false>(rows, list, lengths[0]);
+    partial.template include<true>(rows, list + list_stride, lengths[1]);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < Count; ++i) {
+      Line sum = partial.sums[i][0];
+#pragma GCC unroll 4
+      for (size_t part = 1; part < partial.parts; ++part) sum = sum + partial.sums[i][part];
+      sum.store(results[i] + row * panel_width);
     }
-#pragma GCC unroll 8
-    for (size_t i = 0; i < Count; ++i) sums[i].store(state.sums.line(panel + i, row));
   }
 }
 
@@ -109,9 +155,7 @@ HWY_NOINLINE void apply_changes(const RowTable& table, size_t panel, RowSums& st
 void follow_changes(const RowTable& table, const BitMatrix& bits, RowSums& state) {
   if (!state.current) std::ranges::fill(state.counted.words(), 0);
   for (size_t row = 0; row < bits.rows(); ++row) {
-    state.change_counts[row] =
-        list_changes(bits.row(row), state.counted.row(row).data(), table.rows.rows() - 1,
-                     &state.changes(2 * row, 0), &state.changes(2 * row + 1, 0));
+    list_changes(bits, row, table.rows.rows() - 1, state);
   }
   const size_t panels = table.rows.panels();
   for (size_t panel = 0; panel + 2 <= panels; panel += 2) apply_changes<2>(table, panel, state);
@@ -166,7 +210,7 @@ RowSums::RowSums(const RowTable& table, const BitMatrix& bits)
   counted = BitMatrix(bits.rows(), bits.columns());
   // Lists are written a vector at a time, which may reach past their end.
   changes = Matrix<uint16_t>(2 * bits.rows(), bits.columns() + panel_width);
-  change_counts.resize(bits.rows());
+  change_counts.resize(2 * bits.rows());
 }
 
 const Panels<int16_t>& RowSums::update(const RowTable& table, const BitMatrix& bits) {

@@ -162,4 +162,11 @@ LogZEstimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing dir
   return {path.base_log_z + (forward ? ratio.value : -ratio.value), ratio.error};
 }
 
+bool estimates_agree(LogZEstimate forward, LogZEstimate reverse) {
+  // About 1 / error^2 chains carry the weight, so the error cannot pass 1 however wrong the value.
+  constexpr double largest_error = 1.0 / 3;
+  return std::max(forward.error, reverse.error) <= largest_error &&
+         std::abs(forward.value - reverse.value) <= 3 * std::hypot(forward.error, reverse.error);
+}
+
 }  // namespace abstrata

@@ -27,4 +27,8 @@ struct LogZEstimate {
 LogZEstimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing direction,
                             const AnnealingOptions& options, RandomKey key, Checkpoint& checkpoint);
 
+/// Whether both rest on enough chains for their errors to mean something, and lie within three
+/// standard errors of each other.
+bool estimates_agree(LogZEstimate forward, LogZEstimate reverse);
+
 }  // namespace abstrata

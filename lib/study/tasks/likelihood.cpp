@@ -38,9 +38,8 @@ struct LikelihoodStages {
 
 Outputs likelihood_outputs(const LikelihoodJob& job, const LikelihoodStages& found) {
   const auto [log_z, error] = found.forward;
-  const bool apart = !job.exact() && std::abs(log_z - found.reverse.value) >
-                                         3 * std::hypot(error, found.reverse.error);
-  const Flag flag = apart ? Flag::unconverged : Flag::none;
+  const bool trusted = job.exact() || estimates_agree(found.forward, found.reverse);
+  const Flag flag = trusted ? Flag::none : Flag::unconverged;
   Outputs outputs{{{"likelihood.train", found.train - log_z, error, flag},
                    {"likelihood.log_z", log_z, error, flag}}};
   if (job.test) outputs.scalars.push_back({"likelihood.test", found.test - log_z, error, flag});

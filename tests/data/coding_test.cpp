@@ -17,9 +17,8 @@ using testing::HasSubstr;
 using testing::Pointwise;
 
 template <class T>
-RawArray array_of(size_t columns, std::vector<T> values) {
-  return {
-      .origin = "x", .extents = {values.size() / columns, columns}, .values = std::move(values)};
+RawArray array_of(size_t columns, const std::vector<T>& values) {
+  return {.origin = "x", .extents = {values.size() / columns, columns}, .values = values};
 }
 
 BitMatrix coded_bits(const RawArray& array, Threshold threshold) {

@@ -31,14 +31,12 @@ TEST(Text, EveryFormOfTheSameBitsReadsAlike) {
            "011\n100\n110\n001\n",
            "Votes of the court\n\n011\r\n100 \r\n110\r\n001\r\n\r\n",
            ",state\n0,011\n1,100\n2,110\n3,001\n",
-           "-1 +1 1\n1 -1 -1\n1 1 -1\n\xE2\x88\x92"
-           "1 -1 1\n",
+           "-1 +1 1\n1 -1 -1\n1 1 -1\n\u22121 -1 1\n",
            "0.0,1.0,1.000e+00\n1.0,0.0,0.0\n1.0,1.0,-0.0\n0.0,0.0,1.\n",
            "0,0;1,0;1,0\n1,0;0,0;0,0\n1,0;1,0;0,0\n0,0;0,0;1,0\n",
            "0,0 1,0 1,0\n1,0 0,0 0,0\n1,0 1,0 0,0\n0,0 0,0 1,0\n",
            "False,TRUE,true\nTrue,false,FALSE\nTrue,True,False\nFalse,False,True\n",
-           "\xEF\xBB\xBF"
-           "0,1,1\n\n1,0,0\n  \n,,\n1,1,0\n0,0,1\n",
+           "\uFEFF0,1,1\n\n1,0,0\n  \n,,\n1,1,0\n0,0,1\n",
            "# one\n% two\n0,1,1 # three\n// four\n1,0,0\n1,1,0\n0,0,1\n",
            "sep=;\nMy data, 2024;;\nSubject;12\n\na;b;c\n0;1;1\n1;0;0\n1;1;0\n0;0;1\n",
            "0,1,2\n0,1,1\n1,0,0\n1,1,0\n0,0,1\n",
@@ -85,15 +83,15 @@ TEST(Text, NamesBecomeUtf8AndKeepTheirPunctuation) {
 TEST(Text, AFaultIsRefusedWithItsPlace) {
   const std::string rest = "1,0,0\n1,1,0\n0,0,1\n";
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
-           {"a,b,c\n" + rest + "0,,1\n", "line 5, column 'b' is empty"},
-           {rest + "0,1,\n" + rest, "line 4, column 3 is empty"},
+           {"a,b,c\n1,0,0\n1,1,0\n0,,1\n", "line 4, column 'b' is empty"},
+           {rest + "0,1,\n0,1,1\n", "line 4, column 3 is empty"},
            {",1,1\n" + rest, "line 1, column 1 is empty"},
            {"NA,NA,NA\n" + rest, "line 1, column 1 holds NA"},
            {rest + "#N/A,1,1\n", "line 4, column 1 holds #N/A"},
-           {"# x\n" + rest + "0,NaN,1\n", "line 5, column 2 holds NaN"},
+           {"# x\n1,0,0\n1,1,0\n0,NaN,1\n", "line 4, column 2 holds NaN"},
            {"0,x,1\n" + rest, "line 1, column 2 holds 'x'"},
            {"0,1\n" + rest, "line 1 has 2 values, and the other rows have 3"},
-           {rest + rest + "0,1,1,1\n", "line 7 has 4 values"},
+           {rest + "0,1,1\n0,1,1\n0,1,1\n0,1,1,1\n", "line 7 has 4 values"},
            {rest + "0,7,1\n", "line 4, column 2 holds 7, which is not a bit. Set `threshold`"},
            {rest + "0,1,-1\n", "line 4, column 3 holds -1 and"},
            {rest + "0,1,1e999\n", "line 4, column 3 holds '1e999'"},

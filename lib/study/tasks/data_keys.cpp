@@ -19,11 +19,14 @@ Threshold read_threshold(const Settings& table) {
   if (table.type("threshold") == Settings::Type::number) {
     return {Threshold::Kind::value, table.real("threshold", Settings::required)};
   }
-  const std::string word = table.choice("threshold", "auto", {"auto", "none", "median", "random"});
+  const std::string word = table.text("threshold", "auto");
   if (word == "none") return {Threshold::Kind::none};
   if (word == "median") return {Threshold::Kind::median};
   if (word == "random") return {Threshold::Kind::random};
-  return {};
+  if (word == "auto") return {};
+  table.reject(
+      "threshold",
+      fmt::format("found '{}'. Give a number, or one of median, random, none and auto.", word));
 }
 
 std::string describe_reading(const RawArray& array, const Coding& coding) {

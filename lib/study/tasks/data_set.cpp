@@ -6,10 +6,10 @@ namespace abstrata {
 namespace {
 
 Layer held_layer(const std::string& name, std::string group, Samples samples, SampleFacts facts) {
-  const auto held = std::make_shared<const Samples>(std::move(samples));
+  auto held = std::make_shared<const Samples>(std::move(samples));
   Layer layer{{name}, std::move(group), facts_of(*held, std::move(facts)), digest_of(*held)};
   layer.place.width = static_cast<int64_t>(layer.facts.columns);
-  layer.samples = [held](const TaskContext&) { return held; };
+  layer.samples = [held = std::move(held)](const TaskContext&) { return held; };
   return layer;
 }
 

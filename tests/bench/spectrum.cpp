@@ -3,7 +3,7 @@
 
 #include "analysis/spectrum/spectrum.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/error.h"
 #include "core/stopwatch.h"

@@ -112,11 +112,11 @@ Scaling scaling_of(const Samples& samples, SecondMoment moment) {
   }
   const bool covariance = moment == SecondMoment::covariance;
   if (covariance && !scaling.kept.empty()) {
-    if (!std::isnormal(variance_sum)) {
+    if (const double largest = std::ranges::max(deviations); largest < 1e-30 || largest > 1e30) {
       refuse(
-          "values that vary by {:g} have a covariance that no double can hold. Change their "
-          "unit, or use the correlation matrix.",
-          std::ranges::max(deviations));
+          "a covariance takes values that vary by 1e-30 to 1e30, and these vary by {:g}. Change "
+          "their unit.",
+          largest);
     }
     scaling.unit = std::sqrt(variance_sum / static_cast<double>(scaling.kept.size()));
   }

@@ -28,7 +28,8 @@ struct Scaling {
   Matrix<double> widened(const Matrix<double>& vectors) const;
 };
 
-/// Variances divide by the number of rows. Refuses values that a double cannot square.
+/// Variances divide by the number of rows. Refuses values too large or small for the results'
+/// types.
 Scaling scaling_of(const Samples& samples, SecondMoment moment);
 
 /// Writes the scores of one row from column `first` on, a constant column as 0.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/threads.h"
+#include "core/small_work.h"
 #include "kernels/instruction_set.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,7 +18,6 @@ namespace {
 
 // Six rows by two vectors of sums, and their operands, fit into AVX2's 16 registers.
 constexpr size_t tile_height = 6;
-constexpr size_t least_threaded_work = 1 << 20;
 
 /// Two vectors of one row.
 template <class T>
@@ -75,12 +74,9 @@ Matrix<T> multiply(const Matrix<T>& left, const Matrix<T>& right) {
   constexpr size_t width = 2 * Line<T>::lanes;
   Matrix<T> result(left.rows, right.columns);
   const size_t strips = (right.columns + width - 1) / width;
-  const auto work = [&](size_t strip) { multiply_strip(left, right, strip * width, result); };
-  if (left.values.size() * right.columns < least_threaded_work) {
-    for (size_t strip = 0; strip < strips; ++strip) work(strip);
-  } else {
-    parallel_for(strips, work);
-  }
+  parallel_for_unless_brief(
+      left.values.size() * right.columns * sizeof(T) / 400, strips,
+      [&](size_t strip) { multiply_strip(left, right, strip * width, result); });
   return result;
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/threads.h"
+#include "core/small_work.h"
 #include "kernels/instruction_set.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -82,7 +82,7 @@ Matrix<size_t> pair_counts(const BitSlices& slices) {
   Matrix<size_t> counts(slices.columns, slices.columns);
   const size_t panels = (slices.columns + width - 1) / width;
   // The last panel is the most work, so it starts first.
-  parallel_for(panels, [&](size_t index) {
+  parallel_for_unless_brief(slices.values.size() * slices.columns / 50, panels, [&](size_t index) {
     ABSTRATA_DISPATCH(count_panel)(slices, (panels - 1 - index) * width, counts);
   });
   return counts;

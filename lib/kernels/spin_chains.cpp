@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/threads.h"
 #include "kernels/instruction_set.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -151,7 +150,7 @@ HWY_INLINE void update_group(const SpinTables& model, size_t group,
 
 }  // namespace
 
-void sweep_block(const SpinTables& model, std::span<const std::array<float, 2>> lines,
+void sweep_tiles(const SpinTables& model, std::span<const std::array<float, 2>> lines,
                  size_t sweeps, std::span<uint64_t> block, RandomLanes& stream) {
   std::vector<GroupState> tile(model.tables.rows);
   for (size_t lane = 0; lane < half_block; lane += lanes) {
@@ -166,7 +165,7 @@ void sweep_block(const SpinTables& model, std::span<const std::array<float, 2>> 
   }
 }
 
-void block_energies(const SpinTables& model, std::span<const uint64_t> block, double* energies) {
+void weigh_tiles(const SpinTables& model, std::span<const uint64_t> block, double* energies) {
   std::vector<GroupState> tile(model.tables.rows);
   for (size_t lane = 0; lane < half_block; lane += lanes) {
     load_tile(block, lane, tile);
@@ -207,10 +206,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace abstrata {
 
-HWY_EXPORT(sweep_block);
-HWY_EXPORT(block_energies);
+HWY_EXPORT(sweep_tiles);
+HWY_EXPORT(weigh_tiles);
 
-void sweep_chains(const SpinTables& tables, double beta, size_t sweeps, SpinChains& chains) {
+void sweep_block(const SpinTables& tables, double beta, size_t sweeps, SpinChains& chains,
+                 size_t block) {
   const double weight = std::max(beta, 1e-12);
   std::vector<std::array<float, 2>> lines;
   lines.reserve(tables.units.size());
@@ -220,17 +220,14 @@ void sweep_chains(const SpinTables& tables, double beta, size_t sweeps, SpinChai
     lines.push_back({static_cast<float>(std::numbers::ln2 * per_step),
                      static_cast<float>(-(unit.base + weight * unit.offset) * per_step - 0.5)});
   }
-  const auto sweep = ABSTRATA_DISPATCH(sweep_block);
-  parallel_for(chains.states.rows, [&](size_t block) {
-    sweep(tables, lines, sweeps, chains.states.row(block), chains.streams[block]);
-  });
+  const auto sweep = ABSTRATA_DISPATCH(sweep_tiles);
+  sweep(tables, lines, sweeps, chains.states.row(block), chains.streams[block]);
 }
 
-std::vector<double> spin_energies(const SpinTables& tables, const BitSlices& states) {
-  std::vector<double> energies(64 * states.rows);
-  const auto compute = ABSTRATA_DISPATCH(block_energies);
-  parallel_for(states.rows,
-               [&](size_t block) { compute(tables, states.row(block), &energies[64 * block]); });
+std::array<double, 64> block_energies(const SpinTables& tables, const BitSlices& states,
+                                      size_t block) {
+  std::array<double, 64> energies{};
+  ABSTRATA_DISPATCH(weigh_tiles)(tables, states.row(block), energies.data());
   return energies;
 }
 

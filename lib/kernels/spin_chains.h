@@ -53,10 +53,12 @@ struct SpinChains {
   std::vector<RandomLanes> streams;
 };
 
-/// Draws each unit in turn given the others, `sweeps` times over (Gibbs sampling). Uses threads.
-void sweep_chains(const SpinTables& tables, double beta, size_t sweeps, SpinChains& chains);
+/// Draws each unit in turn given the others (Gibbs sampling), `sweeps` times over, in one block.
+void sweep_block(const SpinTables& tables, double beta, size_t sweeps, SpinChains& chains,
+                 size_t block);
 
-/// U(s) of each row of `states`, those that fill up the last block included. Uses threads.
-std::vector<double> spin_energies(const SpinTables& tables, const BitSlices& states);
+/// U(s) of each row in one block of `states`.
+std::array<double, 64> block_energies(const SpinTables& tables, const BitSlices& states,
+                                      size_t block);
 
 }  // namespace abstrata

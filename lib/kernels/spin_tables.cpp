@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/threads.h"
+#include "core/small_work.h"
 #include "kernels/spin_chains.h"
 
 namespace abstrata {
@@ -56,7 +56,7 @@ SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> mean
   const size_t groups = (means.size() + group_size - 1) / group_size;
   units.resize(groups * group_size);
   tables = Matrix<Table>(groups, groups);
-  parallel_for(groups, [&](size_t group) {
+  parallel_for_unless_brief(2 * terms.values.size(), groups, [&](size_t group) {
     for (size_t member = 0; member < group_size; ++member) {
       const size_t unit = group * group_size + member;
       if (unit >= means.size()) break;

@@ -36,7 +36,7 @@ RC_GTEST_PROP(MatrixProduct, FollowsTheDefinition, (uint8_t rows, uint8_t depth,
 }
 
 TEST(MatrixProduct, FollowsTheDefinitionWhereItUsesThreads) {
-  EXPECT_TRUE(multiplies_as_defined<float>(101, 130, 97));
+  EXPECT_TRUE(multiplies_as_defined<float>(301, 330, 297));
 }
 
 }  // namespace

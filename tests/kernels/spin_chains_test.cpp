@@ -12,7 +12,7 @@ namespace {
 
 BitMatrix swept_rows(const SpinTables& tables, size_t units, double beta, size_t blocks) {
   SpinChains chains(blocks, units, test_key(1));
-  sweep_chains(tables, beta, 20, chains);
+  for (size_t block = 0; block < blocks; ++block) sweep_block(tables, beta, 20, chains, block);
   return unsliced(chains.states, chains.count());
 }
 
@@ -39,8 +39,8 @@ TEST(SpinChains, DrawRareValuesAtTheirRate) {
   SpinChains chains(1000, 3, test_key(2));
   std::array<double, 3> rare{};
   for (size_t sweep = 0; sweep < 200; ++sweep) {
-    sweep_chains(tables, 1, 1, chains);
     for (size_t block = 0; block < 1000; ++block) {
+      sweep_block(tables, 1, 1, chains, block);
       rare[0] += std::popcount(chains.states(block, 0));
       rare[1] += std::popcount(~chains.states(block, 1));
       rare[2] += std::popcount(chains.states(block, 2));
@@ -65,8 +65,8 @@ RC_GTEST_PROP(SpinChains, EnergiesAreRightToWithinTheRounding, (uint8_t size, ui
     tolerance += tables.units[i].step * (1 + std::sqrt(units)) / 2;
   }
   for (const double density : {0.0, 0.5, 1.0}) {
-    const BitMatrix rows = random_bits(70, units, density, 3);
-    const std::vector<double> energies = spin_energies(tables, sliced(rows));
+    const BitMatrix rows = random_bits(64, units, density, 3);
+    const std::array<double, 64> energies = block_energies(tables, sliced(rows), 0);
     for (size_t row = 0; row < rows.rows(); ++row) {
       RC_ASSERT(std::abs(energies[row] - plain_exponent(model.terms, rows.row(row))) < tolerance);
     }
@@ -77,7 +77,7 @@ TEST(SpinChains, HaveTheSameBitsOnEachInstructionSetWithFusedOperations) {
   const SpinTables tables(random_ising_model(50, 1, 4).terms, std::vector<double>(50, 0.3));
   const auto compute = [&] {
     const BitMatrix rows = swept_rows(tables, 50, 0.9, 5);
-    return std::pair(rows, spin_energies(tables, sliced(rows)));
+    return std::pair(rows, block_energies(tables, sliced(rows), 4));
   };
   const auto best = compute();
   limit_instruction_set("avx2");

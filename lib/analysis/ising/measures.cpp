@@ -13,12 +13,13 @@ namespace {
 IsingEstimate kl_of_drawn_rows(const IsingFit& fit, const SpinTables& tables,
                                const BitMatrix& rows) {
   const DistinctRows distinct = distinct_rows(rows);
-  const std::vector<double> exponents =
-      spin_energies(tables, sliced(select_rows(rows, distinct.first_rows)));
+  const BitSlices states = sliced(select_rows(rows, distinct.first_rows));
+  std::array<double, 64> exponents{};
   std::vector<double> log_ratios;
   for (size_t state = 0; state < distinct.counts.size(); ++state) {
+    if (state % 64 == 0) exponents = block_energies(tables, states, state / 64);
     const size_t count = distinct.counts[state];
-    log_ratios.insert(log_ratios.end(), count, std::log(count) - exponents[state]);
+    log_ratios.insert(log_ratios.end(), count, std::log(count) - exponents[state % 64]);
   }
   return {cross_entropy(fit, moments_of(rows)).value - measure_information(distinct.counts).entropy,
           rows.rows() > 1 ? in_bits(mean_with_error(log_ratios)).error : 0};

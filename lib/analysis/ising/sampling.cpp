@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/small_work.h"
+
 namespace abstrata {
 namespace {
 
@@ -16,21 +18,36 @@ std::vector<double> rising_betas(size_t steps) {
   return betas;
 }
 
+/// Calls `advance(block, tick)` for each block of `chains` and each tick from `done` to `ticks`.
+/// Blocks need nothing from each other, so threads meet only about every 10 ms.
+void run_ticks(const SpinChains& chains, size_t& done, size_t ticks, Checkpoint& checkpoint,
+               const auto& advance) {
+  const size_t units = chains.states.columns;
+  const size_t nanoseconds = chains.states.values.size() * (units + 120) / 4;
+  const size_t stride = 1 + 10'000'000 * thread_count() / nanoseconds;
+  while (done < ticks) {
+    const size_t end = std::min(done + stride, ticks);
+    parallel_for_unless_brief((end - done) * nanoseconds, chains.states.rows, [&](size_t block) {
+      for (size_t tick = done; tick < end; ++tick) advance(block, tick);
+    });
+    done = end;
+    checkpoint.reach();
+  }
+}
+
 /// Takes `chains` through `betas`, and returns the logs of their importance weights.
 std::vector<double> anneal_through(const SpinTables& tables, std::span<const double> betas,
                                    SpinChains& chains, Checkpoint& checkpoint) {
   std::vector<double> log_weights(chains.count());
-  size_t step = 0;
-  const auto tracked = checkpoint.track("ising.anneal", step, chains, log_weights);
-  while (step + 1 < betas.size()) {
-    sweep_chains(tables, betas[step], sweeps_per_tick, chains);
-    const std::vector<double> energies = spin_energies(tables, chains.states);
-    for (size_t chain = 0; chain < energies.size(); ++chain) {
-      log_weights[chain] += (betas[step + 1] - betas[step]) * energies[chain];
+  size_t done = 0;
+  const auto tracked = checkpoint.track("ising.anneal", done, chains, log_weights);
+  run_ticks(chains, done, betas.size() - 1, checkpoint, [&](size_t block, size_t tick) {
+    sweep_block(tables, betas[tick], sweeps_per_tick, chains, block);
+    const std::array<double, 64> energies = block_energies(tables, chains.states, block);
+    for (size_t i = 0; i < 64; ++i) {
+      log_weights[64 * block + i] += (betas[tick + 1] - betas[tick]) * energies[i];
     }
-    ++step;
-    checkpoint.reach();
-  }
+  });
   return log_weights;
 }
 
@@ -62,16 +79,14 @@ BitSlices resampled(const BitSlices& states, std::span<const double> log_weights
 BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
                         Checkpoint& checkpoint) {
   BitSlices records(plan.records * chains.states.rows, chains.states.columns);
-  size_t tick = 0;
-  const auto tracked = checkpoint.track("ising.record", tick, records);
-  while (tick < plan.records * plan.spacing) {
-    sweep_chains(tables, 1, sweeps_per_tick, chains);
-    if (++tick % plan.spacing == 0) {
-      const size_t record = tick / plan.spacing - 1;
-      std::ranges::copy(chains.states.values, &records(record * chains.states.rows, 0));
-    }
-    checkpoint.reach();
-  }
+  size_t done = 0;
+  const auto tracked = checkpoint.track("ising.record", done, records);
+  run_ticks(chains, done, plan.records * plan.spacing, checkpoint, [&](size_t block, size_t tick) {
+    sweep_block(tables, 1, sweeps_per_tick, chains, block);
+    if ((tick + 1) % plan.spacing != 0) return;
+    const size_t row = tick / plan.spacing * chains.states.rows + block;
+    std::ranges::copy(chains.states.row(block), records.row(row).begin());
+  });
   return records;
 }
 

@@ -133,7 +133,7 @@ TEST(IsingFit, HasTheSameBitsOnAnyNumberOfThreadsAndAfterInterruptions) {
     const std::vector<std::byte> expected = compute(unstopped);
     set_thread_count(1);
     size_t stops = 0;
-    EXPECT_TRUE(run_interrupted(units == 21 ? 2 : 37, stops, compute) == expected);
+    EXPECT_TRUE(run_interrupted(2, stops, compute) == expected);
     EXPECT_GT(stops, 3);
   }
   set_thread_count(threads);
@@ -145,7 +145,7 @@ TEST_F(SampledIsing, LearningOnFreshChainsHasTheSameBitsAfterInterruptions) {
   };
   size_t stops = 0;
   EXPECT_TRUE(run_interrupted(1, stops, compute) == compute(checkpoint));
-  EXPECT_EQ(stops, 12 * 9);
+  EXPECT_EQ(stops, 12 * 2);
 }
 
 }  // namespace

@@ -1,0 +1,116 @@
+"""abstrata ising, and Ising fits in a study."""
+
+import itertools
+import signal
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+from programs import abstrata, csv_rows, summary, value
+from scipy.special import logsumexp
+from stored import finished, has_checkpoint, start, wait_until, write_network_study
+
+
+def save_clusters(rows, units, noise=0.2):
+    random = np.random.default_rng(1)
+    centres = random.random((5, units)) < 0.4
+    bits = centres[random.integers(5, size=rows)] ^ (random.random((rows, units)) < noise)
+    np.save("x.npy", bits)
+    return bits.astype(float)
+
+
+def ising(*settings, **options):
+    words = [word for setting in settings for word in ("--set", setting)]
+    return abstrata("ising", "x.npy", "--samples", "rows", "-o", "x.h5", "--csv", *words, **options)
+
+
+def flags(rows):
+    return {row["quantity"]: row["flag"] for row in rows if row["quantity"].startswith("ising.")}
+
+
+@pytest.mark.parametrize(("convention", "off"), [("01", 0), ("pm", -1)])
+def test_the_stored_model_has_the_datas_moments_and_the_reported_entropy(convention, off):
+    bits = save_clusters(3000, 11)
+    rows = csv_rows(ising("ising.prior=none").stdout)
+    with h5py.File("x.h5") as results:
+        stored = {name: array[:] for name, array in results["data/x/ising"].items()}
+    states = np.array(list(itertools.product([0, 1], repeat=11)), float)
+    s = np.where(states == 1, 1, off)
+    couplings = stored[f"couplings_{convention}"]
+    exponents = s @ stored[f"fields_{convention}"] + np.sum(s @ couplings * s, 1) / 2
+    p = np.exp(exponents - logsumexp(exponents))
+    np.testing.assert_allclose(states.T * p @ states, bits.T @ bits / 3000, atol=1e-6)
+    assert value(rows, "ising.entropy") == pytest.approx(-p @ np.log2(p))
+    assert value(rows, "ising.kl") == pytest.approx(-p @ np.log2(p) - value(rows, "entropy"), 1e-4)
+    pairs = stored["couplings_pm"][np.triu_indices(11, 1)]
+    assert value(rows, "ising.coupling_rms") == pytest.approx(np.sqrt(np.mean(pairs**2)))
+    triplets = (bits - bits.mean(0))[:, stored["triplet_units"]].prod(2).mean(0)
+    np.testing.assert_allclose(stored["triplets_data"], triplets, atol=1e-12)
+    active = np.bincount(states.sum(1).astype(int), p)
+    np.testing.assert_allclose(stored["active_model"], active, atol=4 * 0.5 / np.sqrt(32768))
+    assert set(flags(rows).values()) == {""}
+
+
+def test_the_held_out_rows_are_those_of_the_other_models():
+    # One unit has no couplings, so only other rows could make the scores differ.
+    save_clusters(5000, 1)
+    rows = csv_rows(ising("analysis.run=['hfm', 'ising']").stdout)
+    assert value(rows, "ising.held_out") == pytest.approx(value(rows, "independent.held_out"), 1e-4)
+
+
+def test_only_what_rests_on_the_entropy_is_flagged_undersampled():
+    save_clusters(1000, 28)
+    found = flags(csv_rows(ising("ising.subsets=5").stdout))
+    assert {name: flag for name, flag in found.items() if flag} == dict.fromkeys(
+        ["ising.kl", "ising.kl_floor", "ising.excess"], "undersampled"
+    )
+
+
+def test_every_number_of_a_fit_cut_short_is_flagged():
+    save_clusters(4000, 28)
+    found = flags(csv_rows(ising("ising.budget=0", "ising.subsets=5").stdout))
+    others = {name for name, flag in found.items() if flag != "unconverged"}
+    assert others == {"ising.subset_kl", "ising.triplet_rms"}
+    assert "unconverged" in summary("x.h5").stdout
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 40), (4, 3), (50, 2)])
+def test_the_smallest_inputs_give_finite_numbers(shape):
+    save_clusters(*shape)
+    rows = csv_rows(ising().stdout)
+    assert all(np.isfinite(float(row["value"])) for row in rows)
+    assert ("ising.held_out" in flags(rows)) == (shape[0] >= 5)
+
+
+def test_a_fit_too_large_for_memory_is_refused_before_any_work():
+    np.save("x.npy", np.eye(4, 200000, dtype=bool))
+    assert "memory" in ising(code=2).stderr
+    assert not Path("x.h5").exists()
+
+
+@pytest.mark.parametrize("setting", ["prior=0", "prior=weak", "budget=-1", "subsets=1"])
+def test_bad_options_are_refused_by_name(setting):
+    save_clusters(20, 3)
+    assert "ising." + setting.split("=")[0] in ising("ising." + setting, code=2).stderr
+
+
+def test_a_study_fits_only_the_layers_and_seeds_that_it_lists():
+    write_network_study(more="[analysis]\nrun = ['ising']\n[ising]\nlayers = [2]\nseeds = [1]\n")
+    abstrata("run", "study.toml")
+    rows = csv_rows(summary("study.h5", "--csv").stdout)
+    assert [(r["seed"], r["layer"]) for r in rows if r["quantity"] == "ising.kl"] == [("1", "2")]
+
+
+def test_a_fit_stopped_and_resumed_has_the_same_bytes():
+    save_clusters(20000, 30)
+    Path("study.toml").write_text(
+        "network.layers = []\nanalysis.run = ['ising']\ndata.x.source = 'x.npy'"
+    )
+    abstrata("run", "study.toml", "-o", "whole.h5", "--threads", 1)
+    job = start("abstrata", "--threads", 1, "--checkpoint-every", "0.1")
+    wait_until(has_checkpoint)
+    job.send_signal(signal.SIGTERM)
+    assert job.wait() == 75
+    abstrata("run", "study.toml", "--threads", 1)
+    assert finished() == finished("whole.h5")

@@ -6,8 +6,9 @@
 namespace abstrata::h5 {
 namespace {
 
-Handle file_access() {
+Handle file_access(size_t alignment = 1) {
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_alignment(access.id(), 1, alignment);
   // Later formats mark a file as open for writing, and refuse it after a crash.
   H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18);
   H5Pset_file_locking(access.id(), false, true);
@@ -32,10 +33,15 @@ File File::open(const std::filesystem::path& path) {
 
 File File::create(const std::filesystem::path& path, size_t alignment) {
   const auto lock = enter();
-  const Handle access = file_access();
-  H5Pset_alignment(access.id(), 1, alignment);
+  const Handle access = file_access(alignment);
   return File(check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()), "create",
                     path.native()));
+}
+
+File File::extend(const std::filesystem::path& path, size_t alignment) {
+  const auto lock = enter();
+  const Handle access = file_access(alignment);
+  return File(check(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()), "open", path.native()));
 }
 
 File File::open_on_all_ranks(const std::filesystem::path& path) {

@@ -80,6 +80,8 @@ class File : public Handle {
   static File open(const std::filesystem::path& path);
   /// A new file whose objects each start at a multiple of `alignment` bytes.
   static File create(const std::filesystem::path& path, size_t alignment = 1);
+  /// Opens such a file again, to add more.
+  static File extend(const std::filesystem::path& path, size_t alignment);
   /// For independent transfers through MPI-IO. Opening and closing are collective over all ranks.
   static File open_on_all_ranks(const std::filesystem::path& path);
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -23,16 +24,28 @@ double whole_pages(size_t bytes) {
          path.string(), format_bytes(bytes), cause);
 }
 
-void add_datasets(const h5::File& file, const Layout& layout) {
+void add_datasets(const std::filesystem::path& path, const Layout& layout) {
   const Index& index = layout.index;
-  write_index(file, index);
-  RecordTable::add_to(file, index.tasks.size());
-  for (size_t task = 0; task < index.tasks.size(); ++task) {
-    TaskData(file, index.locations[task]).add(layout.capacities[task]);
-  }
-  for (const Entry& entry : index.entries) {
-    const TaskLocation& location = index.locations[entry.task];
-    if (entry.group != location.group) TaskData(file, location).link_into(entry.group);
+  h5::File created = h5::File::create(path, page_bytes);
+  write_index(created, index);
+  RecordTable::add_to(created, index.tasks.size());
+  created.close();
+
+  // At each allocation HDF5 searches all the gaps that alignment has left, which would make the
+  // time quadratic. It forgets them when the file is closed.
+  constexpr size_t entries_at_once = 32;
+  for (size_t first = 0; first < index.entries.size(); first += entries_at_once) {
+    h5::File file = h5::File::extend(path, page_bytes);
+    const size_t count = std::min(entries_at_once, index.entries.size() - first);
+    for (const Entry& entry : std::span(index.entries).subspan(first, count)) {
+      const TaskLocation& location = index.locations[entry.task];
+      if (entry.group == location.group) {
+        TaskData(file, location).add(layout.capacities[entry.task]);
+      } else {
+        TaskData(file, location).link_into(entry.group);
+      }
+    }
+    file.close();
   }
 }
 
@@ -100,8 +113,8 @@ std::vector<bool> lay_out(const std::filesystem::path& path, const Layout& layou
 
   std::vector<bool> finished;
   try {
-    h5::File file = h5::File::create(pending.path(), page_bytes);
-    add_datasets(file, layout);
+    add_datasets(pending.path(), layout);
+    h5::File file = h5::File::extend(pending.path(), page_bytes);
     finished = take_over(file, layout, earlier);
     file.close();
   } catch (const h5::Error& error) {

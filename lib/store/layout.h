@@ -15,7 +15,7 @@ struct Layout {
   Index index;
   std::vector<Capacity> capacities;  ///< One for each task.
 
-  /// Adds a task whose datasets go into `group`.
+  /// Adds a task whose datasets go into `group`. Its first entry must have that group.
   void add(StoredTask task, const std::string& group, const Capacity& capacity);
 };
 

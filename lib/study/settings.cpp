@@ -264,7 +264,11 @@ void Settings::reject(const std::string& key, const std::string& problem) const 
       const Path path = key.empty() ? table : table + key;
       const auto given = document_->given.find(exact ? path : table);
       if (given == document_->given.end()) continue;
-      refuse("{}: {}: {}", given->second.origin, dotted(path), problem);
+      const std::string& origin = given->second.origin;
+      if (given->second.from_file) refuse("{}: {}: {}", origin, dotted(path), problem);
+      // The user typed an option or an operand, and may never have seen the key behind it.
+      if (origin.starts_with('-')) refuse("{}: {}", origin, problem);
+      refuse("{}", problem);
     }
   }
   const Path path = key.empty() ? paths_.front() : paths_.front() + key;

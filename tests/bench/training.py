@@ -122,9 +122,13 @@ def time_abstrata(case: Case, program: Path, data_dir: Path) -> tuple[float, flo
             source = f"{name}/pixels.npy"
             with multiprocessing.Pool(1) as pool:
                 pool.apply(write_pixels, (data_dir, case.rows, case.widths[0], Path(source)))
-        keys = {"data.images.source": source, "network.layers": case.widths[1:], "analysis.run": []}
-        keys |= {f"training.{key}": value for key, value in case.training.items()}
-        keys["training.epochs"] = case.epochs
+        keys = {
+            "data.images.source": source,
+            "network.layers": case.widths[1:],
+            "analysis.run": [],
+            "training.epochs": case.epochs,
+            **{f"training.{key}": value for key, value in case.training.items()},
+        }
         study.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()))
         words = ["run", study, "--data-dir", data_dir, "-o", study.with_suffix(".h5")]
         command = [str(word) for word in (program, *words, "--threads", case.threads)]

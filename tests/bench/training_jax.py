@@ -63,7 +63,8 @@ def update_seconds(inputs: int, units: int, dtype: str, settings: dict[str, Any]
     times = []
     for _ in range(6):
         start = time.process_time()
-        parameters = jax.block_until_ready(train(settings["steps"], parameters, batches, key))
+        parameters = train(settings["steps"], parameters, batches, key)
+        parameters[0].block_until_ready()
         times.append(time.process_time() - start)
     return statistics.median(times[1:]) / UPDATES_IN_CALL
 

@@ -18,7 +18,7 @@ bool may_differ_in_a_pool(const RecordedStudy::Key& key) {
   const std::string& name = key.back();
   if (table == "seeds" || table == "analysis") return true;
   if (table == "layers") return name == "files";
-  if (table == "data") return name == "source" || name == "test";
+  if (table == "data") return name == "source";
   return key.size() == 2 && table != "network" && std::ranges::count(selections, name) > 0;
 }
 

@@ -96,8 +96,8 @@ std::vector<std::string> grounds_of(const Verdict& verdict) {
 std::string caveat_of(const Claim& claim) {
   if (claim.number != "3") return "";
   return "Whether undersampled layers are pairwise cannot be tested by a KL at this sample size. "
-         "For "
-         "those, see the checks of triplets and of P(number active) in the ising tables.";
+         "For those, set ising.triplet_error and ising.activity_error, in the tables above, "
+         "against ising.triplet_noise and ising.activity_noise.";
 }
 
 void print_verdicts(std::span<const Verdict> verdicts, std::ostream& out) {

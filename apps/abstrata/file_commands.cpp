@@ -45,7 +45,8 @@ std::string column_list(const std::vector<std::string>& lists) {
   return "[" + join(items) + "]";
 }
 
-StudyFile study_of_file(const std::string& analysis, const Arguments& arguments) {
+StudyFile study_of_file(const std::string& analysis, const std::vector<Option>& own,
+                        const Arguments& arguments) {
   const std::string& source = arguments.operands.at(0);
   const std::string name = data_name_of(source);
   StudyFile study =
@@ -58,18 +59,26 @@ StudyFile study_of_file(const std::string& analysis, const Arguments& arguments)
                                                      : arguments.text(option.name);
     study.set({"data", name, option.name}, value, "--" + option.name);
   }
+  for (const Option& option : own) {
+    if (!arguments.has(option.name)) continue;
+    study.set({analysis, option.name}, arguments.text(option.name), "--" + option.name);
+  }
   return study;
 }
 
-Command file_command(const std::string& analysis, std::string purpose, const std::string& example) {
+/// Each of the `own` options sets the key of the same name in the analysis's table.
+Command file_command(const std::string& analysis, std::string purpose, const std::string& example,
+                     const std::vector<Option>& own = {}) {
+  std::vector<Option> options = file_reading_options();
+  options.insert(options.begin(), own.begin(), own.end());
   return {analysis,
           "FILE",
           std::move(purpose),
           "abstrata " + analysis + " " + example,
-          with_one_file_options(file_reading_options()),
-          [analysis](const Arguments& arguments) {
+          with_one_file_options(options),
+          [analysis, own](const Arguments& arguments) {
             return run_one_file_study(arguments,
-                                      [&] { return study_of_file(analysis, arguments); });
+                                      [&] { return study_of_file(analysis, own, arguments); });
           }};
 }
 
@@ -84,9 +93,12 @@ const Subcommand ising_subcommand([] {
 });
 
 const Subcommand spectrum_subcommand([] {
-  return file_command("spectrum",
-                      "Compares the correlation spectrum of a file's columns with that of noise.",
-                      "session.mat:/rates --recording");
+  return file_command(
+      "spectrum", "Compares the correlation spectrum of a file's columns with that of noise.",
+      "session.mat:/rates --recording",
+      {{"matrix", "KIND", "correlation (the default) or covariance"},
+       {"prior", "KIND",
+        "also estimate the top component as non-negative, sparse or large-entries"}});
 });
 
 }  // namespace

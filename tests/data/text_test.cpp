@@ -97,6 +97,7 @@ TEST(Text, AFaultIsRefusedWithItsPlace) {
            {rest + "0,1,1e999\n", "line 4, column 3 holds '1e999'"},
            {"011\n100\n11\n001\n", "line 3 has 2 bits"},
            {"0x1\n100\n110\n001\n", "line 1, character 2 is 'x'"},
+           {"cell,time\nu2,about 1\nu6,0\nu2,1\nu6,1\n", "line 2, column 'time' holds 'about 1'"},
            {"a,b\n1,cat\n0,dog\n", "line 2, column 'b' holds text"},
            {",a,b\nx,0,1\ny,1,0\nTotal,1,1\n", "line 4 is labelled 'Total'"},
            {"1,234\t2,500\n7,000\t3\n", "could mark decimals or thousands"},

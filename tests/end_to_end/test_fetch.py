@@ -1,5 +1,6 @@
 """`abstrata fetch` against a server of the test's own, always through --mirror."""
 
+import contextlib
 import http.server
 import os
 import subprocess
@@ -25,7 +26,8 @@ class FaultyMirror(http.server.BaseHTTPRequestHandler):
         self.wfile.write(body)
         if fault == "stall":
             self.server.stalled.set()
-            self.rfile.read()
+            with contextlib.suppress(ConnectionError):
+                self.rfile.read()
 
 
 @pytest.fixture

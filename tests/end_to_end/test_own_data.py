@@ -97,6 +97,16 @@ def test_options_choose_columns_and_thresholds():
     assert (stored_bits("turned", 3) == (counts.to_numpy()[:, 1:4] > 3)).all()
 
 
+def test_the_spectrum_command_takes_real_values_and_its_own_options():
+    values = np.random.default_rng(4).normal(size=(200, 4)) * [1, 2, 3, 4]
+    np.savetxt("rates.txt", values)
+    for options, matrix in ([], np.corrcoef), (["--matrix", "covariance"], np.cov):
+        rows = csv_rows(abstrata("spectrum", "rates.txt", "--csv", *options).stdout)
+        top = np.linalg.eigvalsh(matrix(values.T))[-1]
+        # A covariance may divide by 200 or by 199.
+        assert value(rows, "spectrum.top") == pytest.approx(top, rel=1.01 / 200)
+
+
 def test_files_that_cannot_be_bits_are_refused_with_the_remedy():
     scipy.io.savemat("old.mat", {"x": BITS})
     assert "-v7.3" in abstrata("hfm", "old.mat", code=2).stderr

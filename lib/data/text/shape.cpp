@@ -71,6 +71,18 @@ bool is_heading(const ProbedLine& line, const UsualRow& usual) {
   return numeric_names.size() == numbers && numbers > 1 && !only_bits;
 }
 
+/// Whether the line has, in a column of words, a word that the rows have there too.
+bool shares_a_word(const ProbedLine& line, const UsualRow& usual, ProbedLines below) {
+  for (size_t column = 0; line.filled == usual.filled && column < usual.filled; ++column) {
+    if (usual.numeric[column] || !is_word(line.cells[column])) continue;
+    const auto has_it = [&](const ProbedLine& row) {
+      return cell_at(row, column) == line.cells[column];
+    };
+    if (std::ranges::any_of(below, has_it)) return true;
+  }
+  return false;
+}
+
 bool counts_up(const std::vector<std::string_view>& cells) {
   const size_t first = cells.at(0) == "1" ? 1 : 0;
   for (size_t i = 0; i < cells.size(); ++i) {
@@ -187,7 +199,10 @@ TextShape find_shape(std::string_view text, const std::string& file, std::option
   const UsualRow usual = usual_row(probe);
   const ProbedLines lines = probe.lines;
   size_t start = 0;
-  while (start < lines.size() && is_heading(lines[start], usual)) ++start;
+  while (start < lines.size() && is_heading(lines[start], usual) &&
+         !shares_a_word(lines[start], usual, lines.subspan(start + 1))) {
+    ++start;
+  }
   if (start == lines.size() || std::ranges::count(usual.numeric, true) == 0) {
     refuse(
         "{} has no rows of numbers: line {} is '{}'. Give numbers or True/False, separated by "

@@ -1,6 +1,7 @@
 #include "analysis/ising/effort.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "analysis/ising/check.h"
 
@@ -29,6 +30,14 @@ struct ChainSeconds {
   double record;
 };
 
+/// Noise in the terms biases the mean model in proportion to the width, and wide models also mix
+/// more slowly.
+size_t width_multiple(size_t units) { return units < 400 ? 1 : 2; }
+
+/// The sharp clusters of narrow layers take many steps to settle, so their first levels add steps.
+/// Later levels add samples to each step.
+size_t levels_of_more_steps(size_t units) { return std::bit_width(125 / units); }
+
 }  // namespace
 
 LearningPlan IsingEffort::approach() const {
@@ -38,14 +47,21 @@ LearningPlan IsingEffort::approach() const {
 
 LearningPlan IsingEffort::learning() const {
   const size_t temperatures = std::max<size_t>(units, 64);
-  const size_t multiple = std::max<size_t>(rows / 15000, 2) << learning_level;
+  const size_t multiple = width_multiple(units) * std::max<size_t>(rows / 15000, 2);
   // Chains that do not move between a model's modes gain nothing from more records, only from more
   // chains.
-  if (fresh != 0)
-    return {.steps = 200, .chains = {16 * multiple, temperatures, 2, 1}, .fresh = true};
-  // Narrow layers are cheap, and their sharp clusters take many steps to settle.
-  return {.steps = std::max<size_t>(72000 / units, 400),
-          .chains = {32, temperatures, 2 * multiple, 1}};
+  if (fresh != 0) {
+    return {.steps = 200,
+            .chains = {16 * multiple << learning_level, temperatures, 2, 1},
+            .fresh = true};
+  }
+  const size_t longer = std::min(learning_level, levels_of_more_steps(units));
+  return {.steps = size_t{400} << longer,
+          .chains = {32, temperatures, 2 * multiple << (learning_level - longer), 1}};
+}
+
+bool IsingEffort::next_level_adds_steps() const {
+  return fresh == 0 && learning_level < levels_of_more_steps(units);
 }
 
 ChainPlan IsingEffort::check() const {
@@ -53,7 +69,7 @@ ChainPlan IsingEffort::check() const {
   return {.blocks = size_t{8} << (check_level / 2),
           .temperatures = std::max<size_t>(units / 2, 128) << slower,
           .records = std::max<size_t>(rows / 2000, 8),
-          .spacing = size_t{8} << slower};
+          .spacing = 8 * width_multiple(units) << slower};
 }
 
 double IsingEffort::seconds(const LearningPlan& plan) const {
@@ -73,7 +89,7 @@ double IsingEffort::check_seconds() const {
 }
 
 double IsingEffort::default_budget() const {
-  return std::max(10 * IsingEffort{rows, units}.least_seconds(), 25.0);
+  return std::max(7 * IsingEffort{rows, units}.least_seconds(), 25.0);
 }
 
 }  // namespace abstrata

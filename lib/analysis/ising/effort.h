@@ -18,6 +18,7 @@ struct IsingEffort {
   /// A short round that brings independent units near the optimum.
   LearningPlan approach() const;
   LearningPlan learning() const;
+  bool next_level_adds_steps() const;
   /// For each group of the check.
   ChainPlan check() const;
 

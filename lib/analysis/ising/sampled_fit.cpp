@@ -21,8 +21,17 @@ struct FitRound {
   }
 };
 
+/// The moments can pass while the entropy still drifts. Where more steps are cheap, they follow.
+FitRound plan_after_pass(const IsingEffort& last, const IsingCheck& check, double seconds_left) {
+  FitRound round{FitStage::learn, last};
+  ++round.effort.learning_level;
+  const bool drifts = std::abs(check.entropy_misfit) > 3 * check.entropy.error;
+  const bool affordable = last.next_level_adds_steps() && round.seconds() <= seconds_left;
+  return drifts && affordable ? round : FitRound{FitStage::done};
+}
+
 /// What would help after a failed check, as far as `seconds_left` allow.
-FitRound plan_next_round(const IsingEffort& last, const IsingCheck& check, double seconds_left) {
+FitRound plan_after_failure(const IsingEffort& last, const IsingCheck& check, double seconds_left) {
   const double resolved = std::max(check.moment_noise, 1.0);
   // So large an error means that the learning's chains were stuck where the model is not.
   if (last.fresh == 0 && check.moment_error > 4 * resolved) {
@@ -55,7 +64,8 @@ LearningPlan shortened(LearningPlan plan, double share) {
 }
 
 bool improves_on(const IsingCheck& check, const IsingFit& best) {
-  return best.model.units() == 0 || check.converged() ||
+  if (best.model.units() == 0 || check.converged()) return true;
+  return !best.check.converged() &&
          std::hypot(check.moment_error, check.moment_noise) <
              std::hypot(best.check.moment_error, best.check.moment_noise);
 }
@@ -86,8 +96,8 @@ IsingFit fit_by_sampling(const IsingTarget& target, const BitMatrix& data,
       const IsingCheck check =
           check_by_sampling(model, target, data, round.effort.check(), draws, key, checkpoint);
       if (improves_on(check, best)) best = {model, check};
-      if (check.converged()) break;
-      round = plan_next_round(round.effort, check, seconds_left);
+      round = check.converged() ? plan_after_pass(round.effort, check, seconds_left)
+                                : plan_after_failure(round.effort, check, seconds_left);
       if (round.stage != FitStage::done) seconds_left -= round.seconds();
     }
     key = key.with("next stage");

@@ -7,11 +7,15 @@ target_compile_definitions(abstrata_core
 abstrata_library(h5 PUBLIC abstrata_core PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 
 abstrata_library(kernels PUBLIC abstrata_core PRIVATE hwy::hwy)
-include(kernels/targets.cmake OPTIONAL)
+include(kernels/targets.cmake)
 
 abstrata_library(data PUBLIC abstrata_core PRIVATE abstrata_h5 abstrata_kernels Boost::headers
-                 LibArchive::LibArchive)
-include(data/fetch.cmake OPTIONAL)
+                 LibArchive::LibArchive ZLIB::ZLIB)
+# Without libcurl everything builds, and `abstrata fetch` says what is missing.
+if(CURL_FOUND)
+  target_link_libraries(abstrata_data PRIVATE CURL::libcurl)
+  target_compile_definitions(abstrata_data PUBLIC ABSTRATA_HAS_CURL)
+endif()
 
 abstrata_library(network PUBLIC abstrata_kernels)
 

@@ -5,9 +5,6 @@ include(GoogleTest)
 # One test program for each folder of lib/.
 foreach(library core h5 kernels data network analysis store report schedule study)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${library}/*.cpp)
-  if(NOT sources)
-    continue()
-  endif()
   add_executable(test_${library} ${sources})
   target_include_directories(test_${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(test_${library}

@@ -35,7 +35,7 @@ class Dispatcher {
   Dispatcher(const Ranks& ranks, const std::vector<GraphTask>& graph, const Work& work)
       : ranks_(ranks), queue_(graph), worker_(work, poller_.reports) {}
 
-  Tally run(const ProgressWatcher& watch) {
+  TaskTally run(const ProgressWatcher& watch) {
     while (queue_.has_running() || (!stopping_ && tasks_remain())) {
       for (const WorkerReport& report : poller_.wait()) handle(0, report);
       while (const auto message = ranks_.receive()) {
@@ -52,7 +52,7 @@ class Dispatcher {
 
  private:
   bool tasks_remain() const {
-    const Tally& tally = queue_.tally();
+    const TaskTally& tally = queue_.tally();
     return tally.done + tally.failed + tally.blocked < tally.total;
   }
 
@@ -60,12 +60,12 @@ class Dispatcher {
     if (report.signal == Signal::idle) {
       idle_.insert(rank);
     } else if (report.signal == Signal::done) {
-      queue_.finish(report.task, Outcome::done, clock_.seconds());
+      queue_.finish(report.task, TaskOutcome::done, clock_.seconds());
     } else if (report.signal == Signal::failed) {
-      queue_.finish(report.task, Outcome::failed, clock_.seconds());
+      queue_.finish(report.task, TaskOutcome::failed, clock_.seconds());
     } else {
       if (report.signal == Signal::stopped) {
-        queue_.finish(report.task, Outcome::stopped, clock_.seconds());
+        queue_.finish(report.task, TaskOutcome::stopped, clock_.seconds());
       }
       request_stop();
     }
@@ -129,8 +129,8 @@ void follow_orders(const Ranks& ranks, const Work& work) {
 
 }  // namespace
 
-Tally run_graph(const Ranks& ranks, const std::vector<GraphTask>& graph, const Work& work,
-                const ProgressWatcher& watch) {
+TaskTally run_graph(const Ranks& ranks, const std::vector<GraphTask>& graph, const Work& work,
+                    const ProgressWatcher& watch) {
   if (ranks.is_root()) return Dispatcher(ranks, graph, work).run(watch);
   follow_orders(ranks, work);
   return {};

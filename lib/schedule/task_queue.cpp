@@ -35,14 +35,14 @@ std::optional<size_t> TaskQueue::take(double now) {
   return task;
 }
 
-void TaskQueue::finish(size_t task, Outcome outcome, double now) {
+void TaskQueue::finish(size_t task, TaskOutcome outcome, double now) {
   const double seconds = now - started_.extract(task).mapped();
-  if (outcome == Outcome::stopped) {
+  if (outcome == TaskOutcome::stopped) {
     ready_.emplace(-chain_[task], task);
     return;
   }
   work_left_ -= tasks_[task].seconds;
-  if (outcome == Outcome::failed) {
+  if (outcome == TaskOutcome::failed) {
     ++tally_.failed;
     block_dependants(task);
     return;
@@ -93,7 +93,7 @@ double simulate_schedule(const std::vector<GraphTask>& tasks, size_t ranks) {
     if (running_until.empty()) return now;
     const auto next = running_until.extract(running_until.begin());
     now = next.key();
-    queue.finish(next.mapped(), Outcome::done, now);
+    queue.finish(next.mapped(), TaskOutcome::done, now);
   }
 }
 

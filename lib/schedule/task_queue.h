@@ -15,9 +15,9 @@ struct GraphTask {
   bool done = false;
 };
 
-enum class Outcome { done, failed, stopped };
+enum class TaskOutcome { done, failed, stopped };
 
-struct Tally {
+struct TaskTally {
   size_t total = 0;
   size_t done = 0;
   size_t failed = 0;
@@ -31,10 +31,10 @@ class TaskQueue {
   explicit TaskQueue(std::vector<GraphTask> tasks);
 
   std::optional<size_t> take(double now);
-  void finish(size_t task, Outcome outcome, double now);
+  void finish(size_t task, TaskOutcome outcome, double now);
 
   bool has_running() const { return !started_.empty(); }
-  const Tally& tally() const { return tally_; }
+  const TaskTally& tally() const { return tally_; }
 
   /// The estimated seconds of the longest chain of tasks that wait.
   double longest_chain() const { return ready_.empty() ? 0 : -ready_.begin()->first; }
@@ -53,7 +53,7 @@ class TaskQueue {
   std::vector<bool> blocked_;
   std::set<std::pair<double, size_t>> ready_;  // By minus the chain, then by position.
   std::map<size_t, double> started_;
-  Tally tally_;
+  TaskTally tally_;
   double work_left_ = 0;
   double estimated_so_far_ = 0;
   double measured_so_far_ = 0;

@@ -29,9 +29,9 @@ void Worker::compute_orders() {
   for (auto orders = orders_.take_all(); !orders.empty(); orders = orders_.take_all()) {
     const size_t task = orders.front();
     const Stopwatch computing;
-    const Outcome outcome = work_.compute(task);
+    const TaskOutcome outcome = work_.compute(task);
     const bool holds_worker = computing.seconds() > long_task_seconds;
-    if (outcome == Outcome::stopped) {
+    if (outcome == TaskOutcome::stopped) {
       reports_.put({Signal::stopped, task});
       continue;
     }
@@ -46,7 +46,7 @@ void Worker::commit_computed() {
     std::ranges::transform(batch, tasks.begin(), &Computed::task);
     const bool committed = work_.commit(tasks);
     for (const Computed& computed : batch) {
-      const bool done = committed && computed.outcome == Outcome::done;
+      const bool done = committed && computed.outcome == TaskOutcome::done;
       reports_.put({done ? Signal::done : Signal::failed, computed.task});
     }
     if (batch.back().holds_worker) reports_.put({Signal::idle});

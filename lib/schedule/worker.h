@@ -13,7 +13,7 @@ namespace abstrata {
 struct Work {
   size_t threads = 1;
   /// Must not throw.
-  std::function<Outcome(size_t task)> compute;
+  std::function<TaskOutcome(size_t task)> compute;
   /// Makes tasks that were computed or failed last and be seen by other ranks. False if it cannot.
   std::function<bool(std::span<const size_t> tasks)> commit;
 };
@@ -39,7 +39,7 @@ class Worker {
  private:
   struct Computed {
     size_t task = 0;
-    Outcome outcome = Outcome::done;
+    TaskOutcome outcome = TaskOutcome::done;
     bool holds_worker = false;
   };
 

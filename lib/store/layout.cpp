@@ -24,7 +24,7 @@ double whole_pages(size_t bytes) {
          path.string(), format_bytes(bytes), cause);
 }
 
-void add_datasets(const std::filesystem::path& path, const Layout& layout) {
+void add_datasets(const std::filesystem::path& path, const ResultsLayout& layout) {
   const Index& index = layout.index;
   h5::File created = h5::File::create(path, page_bytes);
   write_index(created, index);
@@ -49,7 +49,7 @@ void add_datasets(const std::filesystem::path& path, const Layout& layout) {
   }
 }
 
-std::vector<bool> take_over(const h5::File& file, const Layout& layout,
+std::vector<bool> take_over(const h5::File& file, const ResultsLayout& layout,
                             const OpenResults* earlier) {
   std::map<Digest, size_t> finished_earlier;
   for (size_t old = 0; earlier != nullptr && old < earlier->index.tasks.size(); ++old) {
@@ -74,7 +74,7 @@ std::vector<bool> take_over(const h5::File& file, const Layout& layout,
 
 }  // namespace
 
-void Layout::add(StoredTask task, const std::string& group, const Capacity& capacity) {
+void ResultsLayout::add(StoredTask task, const std::string& group, const Capacity& capacity) {
   if (capacity.arrays.size() >= Record::most_parts) {
     refuse("{} would hold {} arrays, and the limit is {}. Split it into several.", group,
            capacity.arrays.size(), Record::most_parts - 1);
@@ -86,7 +86,7 @@ void Layout::add(StoredTask task, const std::string& group, const Capacity& capa
   capacities.push_back(capacity);
 }
 
-double file_bytes(const Layout& layout) {
+double file_bytes(const ResultsLayout& layout) {
   // Every group, and every dataset's header, takes a page of its own.
   constexpr double index_pages = 50;
   constexpr double index_bytes_per_task = 700;
@@ -102,7 +102,7 @@ double file_bytes(const Layout& layout) {
   return bytes;
 }
 
-std::vector<bool> lay_out(const std::filesystem::path& path, const Layout& layout,
+std::vector<bool> lay_out(const std::filesystem::path& path, const ResultsLayout& layout,
                           const OpenResults* earlier) {
   // Through a symbolic link, it is the target that must be replaced.
   PendingFile pending(std::filesystem::weakly_canonical(path));

@@ -11,7 +11,7 @@ namespace abstrata {
 
 /// All that a results file will hold. Parallel HDF5 makes every change of structure collective,
 /// which ranks at different tasks cannot wait for, so the whole structure is written beforehand.
-struct Layout {
+struct ResultsLayout {
   Index index;
   std::vector<Capacity> capacities;  ///< One for each task.
 
@@ -20,12 +20,12 @@ struct Layout {
 };
 
 /// The size of the file, to within a few percent.
-double file_bytes(const Layout& layout);
+double file_bytes(const ResultsLayout& layout);
 
 /// Replaces the file at `path`, whole or not at all, by one with this layout and all its space
 /// reserved. It takes over each sound finished task of `earlier` that has a digest of this layout.
 /// Returns which tasks are finished.
-std::vector<bool> lay_out(const std::filesystem::path& path, const Layout& layout,
+std::vector<bool> lay_out(const std::filesystem::path& path, const ResultsLayout& layout,
                           const OpenResults* earlier = nullptr);
 
 }  // namespace abstrata

@@ -17,7 +17,7 @@ std::string plain_alias(const FileDescriptor& file) {
 
 }  // namespace
 
-ResultsWriter::ResultsWriter(const FileDescriptor& results, const Layout& layout)
+ResultsWriter::ResultsWriter(const FileDescriptor& results, const ResultsLayout& layout)
     : layout_(layout),
       descriptor_(results),
       file_(h5::File::open_on_all_ranks(plain_alias(descriptor_))),

@@ -16,7 +16,7 @@ namespace abstrata {
 class ResultsWriter {
  public:
   /// `results` is open for reading and writing, and outlives this.
-  ResultsWriter(const FileDescriptor& results, const Layout& layout);
+  ResultsWriter(const FileDescriptor& results, const ResultsLayout& layout);
 
   /// Writes a task's outputs. They count as finished only after `commit`.
   void write(size_t task, const Outputs& outputs, double seconds);
@@ -33,7 +33,7 @@ class ResultsWriter {
   Record new_record(size_t task, TaskState state, double seconds) const;
   void hold(size_t task, Record record);
 
-  const Layout& layout_;
+  const ResultsLayout& layout_;
   const FileDescriptor& descriptor_;  // Ours to sync: H5Fflush would need all ranks.
   h5::File file_;
   RecordTable records_;

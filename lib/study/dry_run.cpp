@@ -81,7 +81,7 @@ double peak_memory_so_far() {
 
 std::string describe_job(const StudyFile& file, const JobOptions& options) {
   const Study study = plan_study(file, options.data_directory);
-  const Layout layout = layout_of(file, study);
+  const ResultsLayout layout = layout_of(file, study);
   for (const std::string& note : study.notes) fmt::print(stderr, "{}\n", note);
   double task_bytes = 0;
   for (const Task& task : study.plan.tasks()) task_bytes = std::max(task_bytes, task.cost.bytes);

@@ -21,7 +21,7 @@ namespace {
 /// Prints a line now and then: often at first, once a minute in a long job's log.
 class ProgressLog {
  public:
-  void operator()(const Tally& tally, double seconds_left) {
+  void operator()(const TaskTally& tally, double seconds_left) {
     const double now = running_.seconds();
     if (now < next_line_) return;
     next_line_ = now + std::clamp(now / 10, 3.0, 60.0);
@@ -50,7 +50,7 @@ void require_same_plan(const Ranks& ranks, const Plan& plan) {
   }
 }
 
-ExitCode conclude(const Tally& tally, double seconds, const JobOptions& options) {
+ExitCode conclude(const TaskTally& tally, double seconds, const JobOptions& options) {
   const std::string file = options.results.string();
   if (tally.done == tally.total) {
     if (!options.quiet) {
@@ -70,7 +70,7 @@ ExitCode conclude(const Tally& tally, double seconds, const JobOptions& options)
 }
 
 /// The task graph, with what the results file already holds marked as done. For rank 0.
-std::vector<GraphTask> prepare_graph(const Plan& plan, const Layout& layout,
+std::vector<GraphTask> prepare_graph(const Plan& plan, const ResultsLayout& layout,
                                      const CheckpointFolder& checkpoints,
                                      const JobOptions& options) {
   std::vector<GraphTask> graph = graph_of(plan);
@@ -98,7 +98,7 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
   set_thread_count(options.threads.value_or(fair_threads));
 
   std::optional<Study> study;
-  Layout layout;
+  ResultsLayout layout;
   ranks.together([&] {
     study = plan_study(file, options.data_directory);
     layout = layout_of(file, *study);
@@ -116,7 +116,7 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
     if (!options.quiet) announce(ranks, graph, options);
   });
 
-  Tally tally{.total = graph.size(), .done = graph.size()};
+  TaskTally tally{.total = graph.size(), .done = graph.size()};
   // A finished study is not opened for writing, so it may be read-only.
   const bool has_work = !std::ranges::all_of(graph, &GraphTask::done);
   if (!ranks.broadcast(has_work ? "work" : "").empty()) {

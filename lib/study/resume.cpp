@@ -9,7 +9,7 @@ namespace {
 
 /// Which tasks are finished, if the file can be used as it is.
 std::optional<std::vector<bool>> finished_if_usable(const OpenResults& earlier,
-                                                    const Layout& layout) {
+                                                    const ResultsLayout& layout) {
   if (!same_content(earlier.index, layout.index)) return std::nullopt;
   std::vector<bool> finished(layout.index.tasks.size());
   size_t damaged = earlier.torn.size();
@@ -28,7 +28,7 @@ std::optional<std::vector<bool>> finished_if_usable(const OpenResults& earlier,
 }  // namespace
 
 std::optional<OpenResults> open_earlier_results(const std::filesystem::path& path,
-                                                const Layout& layout, bool may_discard) {
+                                                const ResultsLayout& layout, bool may_discard) {
   if (!std::filesystem::exists(path)) return std::nullopt;
   std::optional<OpenResults> earlier;
   try {
@@ -50,7 +50,7 @@ std::optional<OpenResults> open_earlier_results(const std::filesystem::path& pat
   return earlier;
 }
 
-std::vector<bool> prepare_results(const std::filesystem::path& path, const Layout& layout,
+std::vector<bool> prepare_results(const std::filesystem::path& path, const ResultsLayout& layout,
                                   bool may_discard) {
   const std::optional<OpenResults> earlier = open_earlier_results(path, layout, may_discard);
   if (!earlier) return lay_out(path, layout);

@@ -12,11 +12,11 @@ namespace abstrata {
 /// The file that an earlier run left at `path`, if any. Refuses anything else there and, unless
 /// `may_discard`, results that `layout` has no place for.
 std::optional<OpenResults> open_earlier_results(const std::filesystem::path& path,
-                                                const Layout& layout, bool may_discard);
+                                                const ResultsLayout& layout, bool may_discard);
 
 /// Brings the file at `path` to `layout`, keeping every sound result, and returns which tasks are
 /// finished. The others are marked as waiting, also those that had failed or were damaged.
-std::vector<bool> prepare_results(const std::filesystem::path& path, const Layout& layout,
+std::vector<bool> prepare_results(const std::filesystem::path& path, const ResultsLayout& layout,
                                   bool may_discard);
 
 }  // namespace abstrata

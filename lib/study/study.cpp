@@ -56,8 +56,8 @@ Planner::Planner(Stage planner_stage, const char* planner_name, void (*planner)(
       plan(planner),
       earlier(std::exchange(latest_planner, this)) {}
 
-const DataSet& find_data(const Study& study, const std::string& name, const Settings& settings,
-                         const std::string& key) {
+const DataSet& find_data(const Study& study, std::string_view name, const Settings& settings,
+                         const char* key) {
   std::vector<std::string> names;
   for (const auto& [known, data] : study.data) {
     if (known == name) return data;

@@ -29,8 +29,8 @@ struct Study {
 };
 
 /// The data set `name`, which `key` of `settings` gave; else a refusal that lists the valid names.
-const DataSet& find_data(const Study& study, const std::string& name, const Settings& settings,
-                         const std::string& key);
+const DataSet& find_data(const Study& study, std::string_view name, const Settings& settings,
+                         const char* key);
 
 /// Which places an analysis covers: the keys `data`, `variants`, `seeds` and `layers` of the table
 /// that has its name. What they leave unsaid is covered.

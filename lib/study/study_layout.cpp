@@ -4,8 +4,8 @@
 
 namespace abstrata {
 
-Layout layout_of(const StudyFile& file, const Study& study) {
-  Layout layout;
+ResultsLayout layout_of(const StudyFile& file, const Study& study) {
+  ResultsLayout layout;
   Provenance& provenance = layout.index.provenance;
   provenance = {file.name(), file.resolved(), build_description()};
   for (const auto& [path, checksum] : study.inputs) {

@@ -7,7 +7,7 @@
 namespace abstrata {
 
 /// The study as the results file sees it.
-Layout layout_of(const StudyFile& file, const Study& study);
+ResultsLayout layout_of(const StudyFile& file, const Study& study);
 
 /// The study as the scheduler sees it, with no task done.
 std::vector<GraphTask> graph_of(const Plan& plan);

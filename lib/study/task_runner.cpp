@@ -63,19 +63,19 @@ void run_and_write(const TaskRunner& runner, TaskId id) {
 
 }  // namespace
 
-Outcome TaskRunner::compute(TaskId task) const {
+TaskOutcome TaskRunner::compute(TaskId task) const {
   const Stopwatch running;
   try {
     run_and_write(*this, task);
-    return Outcome::done;
+    return TaskOutcome::done;
   } catch (const Stopped&) {
-    return Outcome::stopped;
+    return TaskOutcome::stopped;
   } catch (const std::exception& error) {
     const Task& failed = plan.tasks()[task];
     fmt::print(stderr, "error: {} failed: {}\n", describe({failed.kind, failed.place}),
                error.what());
     writer.write_failure(task, error.what(), running.seconds());
-    return Outcome::failed;
+    return TaskOutcome::failed;
   }
 }
 

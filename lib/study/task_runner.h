@@ -11,7 +11,7 @@ namespace abstrata {
 
 /// Carries tasks out on one rank: resumes them, catches their failures and stores their outputs.
 struct TaskRunner {
-  Outcome compute(TaskId task) const;
+  TaskOutcome compute(TaskId task) const;
   bool commit(std::span<const TaskId> tasks) const;
 
   const Plan& plan;

@@ -42,12 +42,12 @@ RC_GTEST_PROP(TaskQueue, RunsExactlyTheMissingTasksWhoseNeedsSucceed, (uint8_t s
     RC_ASSERT(needs_met(*task));
     ++runs[*task];
     done[*task] = !fails(*task);
-    queue.finish(*task, fails(*task) ? Outcome::failed : Outcome::done, 0);
+    queue.finish(*task, fails(*task) ? TaskOutcome::failed : TaskOutcome::done, 0);
   }
   for (size_t task = 0; task < size; ++task) {
     RC_ASSERT(runs[task] == (!graph[task].done && needs_met(task) ? 1 : 0));
   }
-  const Tally tally = queue.tally();
+  const TaskTally tally = queue.tally();
   RC_ASSERT(tally.done + tally.failed + tally.blocked == tally.total);
 }
 
@@ -62,7 +62,7 @@ RC_GTEST_PROP(TaskQueue, SchedulesWithinGrahamsBounds, (uint8_t size)) {
 
 TEST(TaskQueue, TimeLeftFollowsTheMeasuredPace) {
   TaskQueue queue({{{}, 100}, {{0}, 100}});
-  queue.finish(queue.take(0).value(), Outcome::done, 300);
+  queue.finish(queue.take(0).value(), TaskOutcome::done, 300);
   queue.take(300);
   EXPECT_NEAR(queue.seconds_left(8, 400), 200, 3);
 }

@@ -18,8 +18,8 @@ const Capacity& sample_capacity() {
   return capacity;
 }
 
-Layout sample_layout(size_t tasks) {
-  Layout layout;
+ResultsLayout sample_layout(size_t tasks) {
+  ResultsLayout layout;
   for (size_t task = 0; task < tasks; ++task) {
     const std::string group = fmt::format("/things/{}", task);
     layout.add({test_key(task), "a = 1\n"}, group, sample_capacity());
@@ -28,9 +28,9 @@ Layout sample_layout(size_t tasks) {
   return layout;
 }
 
-TEST(Layout, ANewFileListsItsTasksAsWaitingAndIsAsLargeAsForetold) {
+TEST(ResultsLayout, ANewFileListsItsTasksAsWaitingAndIsAsLargeAsForetold) {
   const TemporaryFolder folder;
-  const Layout layout = sample_layout(200);
+  const ResultsLayout layout = sample_layout(200);
   lay_out(folder.path() / "r.h5", layout);
   const Results results(folder.path() / "r.h5");
   ASSERT_EQ(results.entries().size(), 200U);
@@ -40,9 +40,9 @@ TEST(Layout, ANewFileListsItsTasksAsWaitingAndIsAsLargeAsForetold) {
   EXPECT_NEAR(std::filesystem::file_size(results.path()) / file_bytes(layout), 1, 0.1);
 }
 
-TEST(Layout, AFileTooLargeForTheDiskIsRefusedAndLeavesNothing) {
+TEST(ResultsLayout, AFileTooLargeForTheDiskIsRefusedAndLeavesNothing) {
   const TemporaryFolder folder;
-  Layout layout;
+  ResultsLayout layout;
   layout.add({}, "/huge", {0, {{"values", {Element::uint8, {size_t{1} << 60}}}}});
   EXPECT_THAT(refusal([&] { lay_out(folder.path() / "r.h5", layout); }), HasSubstr("free"));
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));

@@ -90,6 +90,13 @@ def test_an_epoch_that_outlasts_the_recording_is_refused():
     assert "of its 6000 bins outside the recording" in refusal
 
 
+@pytest.mark.parametrize("unit", ["ms", "0.001Hz"])
+def test_a_unit_that_is_wrong_by_a_factor_of_1000_is_refused(unit):
+    write_recording()
+    refusal = abstrata("assemblies", "spikes.txt", *OPTIONS, "--time-unit", unit, code=2).stderr
+    assert "the average cell fires at" in refusal
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

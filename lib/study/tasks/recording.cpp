@@ -42,6 +42,20 @@ std::filesystem::path read_file_key(const Settings& table, const std::string& ke
   return table.locate(key, table.text(key, Settings::required));
 }
 
+/// A unit that is wrong by a factor of 1000 gives results, but firing rates that no neuron has.
+void check_firing_rate(const Settings& table, const Spikes& spikes, double seconds) {
+  const double rate = static_cast<double>(spikes.times.size()) /
+                      static_cast<double>(spikes.cell_names.size()) / seconds;
+  constexpr double day = 86400;
+  if ((rate < 0.02 && seconds > day) || (rate > 1000 && spikes.times.size() > 1000)) {
+    table.reject(
+        "time_unit",
+        fmt::format("in this unit the recording lasts {}, and the average cell fires at {:.2g} Hz. "
+                    "Give the unit that the times are written in.",
+                    format_duration(seconds), rate));
+  }
+}
+
 /// The [data.NAME] tables that have the key `spikes`.
 void plan_spike_data(Study& study) {
   const Settings all = study.settings.table("data");
@@ -76,6 +90,7 @@ Recording::Recording(Study& study, const Settings& table)
   study.inputs.insert(spikes_.checksums.begin(), spikes_.checksums.end());
   const auto [first, last] = std::ranges::minmax(spikes_.times);
   spanned_ = {first, last};
+  check_firing_rate(table, spikes_, (last - first) * time_unit_);
   description_ =
       fmt::format("{} spikes of {} cells over {}, from {}{}", spikes_.times.size(),
                   cell_names().size(), format_duration((last - first) * time_unit_), path.string(),

@@ -83,7 +83,7 @@ std::string format_estimate(const Estimate& estimate, int digits) {
   const auto [mean, error, count] = estimate;
   if (std::isnan(mean)) return "-";
   const bool is_count = mean == std::round(mean) && std::abs(mean) < 1e12;
-  const std::string alone =
+  std::string alone =
       is_count ? fmt::format("{:.0f}", mean + 0.) : fmt::format("{:.{}g}", mean, digits);
   if (std::isnan(error) || error == 0) return alone;
   const double size = std::max(std::abs(mean), error);

@@ -1,5 +1,6 @@
 #include "schedule/cpus.h"
 
+#include <fmt/format.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -10,24 +11,29 @@
 #include <string_view>
 
 #include "core/archive.h"
+#include "core/files.h"
 
 namespace abstrata {
 namespace {
 
-bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
+/// Open MPI 4 passes its options on in the environment; 5 leaves them on its own command line.
+std::string launcher_options() {
+  std::string options = read_file(fmt::format("/proc/{}/cmdline", getppid()));
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (text.starts_with("OMPI_MCA_") || text.starts_with("PRTE_MCA_")) options += text;
+  }
+  return options;
+}
 
-bool binding_was_asked_for() {
-  const char* const mapping = std::getenv("OMPI_MCA_rmaps_base_mapping_policy");
-  const auto has_cores_per_rank = [](std::string_view policy) {
-    return policy.find("pe=") != std::string_view::npos ||
-           policy.find("PE=") != std::string_view::npos;
-  };
-  return std::ranges::any_of(
-             std::array{"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_list",
-                        "OMPI_MCA_hwloc_base_cpu_set", "OMPI_MCA_rmaps_rank_file_path",
-                        "OMPI_MCA_orte_rankfile"},
-             is_set) ||
-         (mapping != nullptr && has_cores_per_rank(mapping));
+bool binding_may_be_wanted() {
+  // Under "prted", Open MPI 5's daemon on the other nodes, there is no telling.
+  constexpr std::array signs{"bind-to",  "binding_policy", ":pe",      ":PE",
+                             "cpu-set",  "cpu_set",        "cpu-list", "cpu_list",
+                             "rankfile", "rank_file",      "prted"};
+  const std::string options = launcher_options();
+  return std::ranges::any_of(signs,
+                             [&](auto sign) { return options.find(sign) != std::string::npos; });
 }
 
 CpuSet own_cpus() {
@@ -59,7 +65,7 @@ size_t fair_thread_count(const std::vector<CpuSet>& ranks, size_t rank) {
 }
 
 void widen_default_binding() {
-  if (!is_set("OMPI_COMM_WORLD_RANK") || binding_was_asked_for()) return;
+  if (std::getenv("OMPI_COMM_WORLD_RANK") == nullptr || binding_may_be_wanted()) return;
   // The parent is mpirun or its daemon, and has all the CPUs that the job was given on this node.
   cpu_set_t mask;
   if (sched_getaffinity(getppid(), sizeof mask, &mask) == 0) {

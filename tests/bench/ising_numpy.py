@@ -127,7 +127,7 @@ class Chains:
             for _ in range(spacing):
                 self.tick()
             total += self.bits @ self.bits.T
-        return total / (records * self.bits.shape[1])
+        return np.asarray(total / (records * self.bits.shape[1]))
 
 
 def rising_betas(steps: int) -> Reals:

@@ -133,7 +133,7 @@ Outputs run_ising(const Layer& layer, const IsingSettings& settings, const TaskC
   return outputs;
 }
 
-/// About half of the sampled fits of real layers need a second round.
+/// Some sampled fits of real layers need a second round.
 double ising_fit_seconds(size_t rows, size_t units, std::optional<double> budget) {
   const auto n = static_cast<double>(units);
   if (units <= most_exact_ising_units) {
@@ -141,7 +141,8 @@ double ising_fit_seconds(size_t rows, size_t units, std::optional<double> budget
            2e-6 * std::exp2(2 * n / 3);
   }
   const IsingEffort effort{rows, units};
-  return std::min(1.5 * effort.least_seconds(), effort.check_seconds() + budget.value_or(INFINITY));
+  return std::min(1.25 * effort.least_seconds(),
+                  effort.check_seconds() + budget.value_or(INFINITY));
 }
 
 double ising_trial() {

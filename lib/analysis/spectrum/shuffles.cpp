@@ -99,7 +99,7 @@ Samples rearrange_columns(const Matrix<T>& samples, Rearrangement rearrangement,
       if (rearrangement == Rearrangement::shuffle) {
         random.shuffle(column);
       } else {
-        std::ranges::rotate(column, column.begin() + random.below(samples.rows));
+        std::rotate(column.begin(), column.begin() + random.below(samples.rows), column.end());
       }
     }
     copy_transposed(&columns(0, 0), samples.rows, &result(0, first), samples.columns, columns.rows,

@@ -33,7 +33,7 @@ struct AssemblyStudy {
 
   MatrixSize size_of(const BinnedSpikes& bins) const {
     return {static_cast<double>(bins.starts.size()), static_cast<double>(cells.size()),
-            MatrixSize::entries_of(bins.activity)};
+            MatrixSize::entries_of(bins.activity), true};
   }
 };
 

@@ -53,6 +53,7 @@ SpectrumSettings read_spectrum_settings(const Settings& table) {
 
 MatrixSize matrix_size_of(const Layer& layer) {
   MatrixSize size{static_cast<double>(layer.facts.rows), static_cast<double>(layer.facts.columns)};
+  size.recording = layer.facts.recording;
   if (layer.facts.binary) {
     size.entries = MatrixSize::Entries::bits;
   } else if (layer.place.layer == 0) {

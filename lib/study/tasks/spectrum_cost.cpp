@@ -17,8 +17,10 @@ double outer_products_seconds(double vectors, double length, MatrixEntries entri
 }
 
 double smaller_products_seconds(MatrixSize size) {
-  return size.columns <= size.rows ? column_products_seconds(size)
-                                   : outer_products_seconds(size.columns, size.rows, size.entries);
+  if (size.columns <= size.rows) return column_products_seconds(size);
+  const double unpacking =
+      size.entries == MatrixEntries::bits ? 2e-9 * size.rows * size.columns : 0;
+  return unpacking + outer_products_seconds(size.columns, size.rows, size.entries);
 }
 
 /// One pass over a symmetric matrix, which is slower once that outgrows the cache.
@@ -67,7 +69,7 @@ double MatrixSize::bytes() const {
 }
 
 double column_products_seconds(MatrixSize size) {
-  const auto [rows, columns, entries] = size;
+  const auto [rows, columns, entries, recording] = size;
   const double filling = (columns < 2000 ? 2e-9 : 9e-9) * columns * columns;
   if (entries != MatrixEntries::bits)
     return filling + outer_products_seconds(rows, columns, entries);
@@ -75,8 +77,13 @@ double column_products_seconds(MatrixSize size) {
 }
 
 double rearrangement_seconds(MatrixSize size) {
-  if (size.entries == MatrixEntries::bits) return size.rows * (size.columns + 32) * 0.25e-9;
-  return size.rows * size.columns * 3e-9 + size.bytes() * (size.bytes() < 3e7 ? 0.3e-9 : 1e-9);
+  const double streams = 200e-9 * size.columns;
+  if (size.entries == MatrixEntries::bits) {
+    return streams + size.rows * (size.columns + 32) * (size.recording ? 0.14e-9 : 0.27e-9);
+  }
+  // Large copies come fresh from the system, a page at a time.
+  return streams + size.rows * size.columns * (size.recording ? 1.5e-9 : 3e-9) +
+         size.bytes() * (size.bytes() < 3e7 ? 0.3e-9 : 1e-9);
 }
 
 double projection_seconds(MatrixSize size, double components) {

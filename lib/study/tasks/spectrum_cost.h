@@ -18,6 +18,7 @@ struct MatrixSize {
   double rows = 0;
   double columns = 0;
   Entries entries = Entries::doubles;
+  bool recording = false;
 
   double bytes() const;
 };

@@ -1,12 +1,13 @@
 // Times the spectrum of one .npy matrix on one thread, for spectrum.py. Prints the top eigenvalue
-// of the covariance, then the least seconds without and with the shuffle threshold.
+// of the covariance, then the least CPU seconds without and with the shuffle threshold.
 
 #include "analysis/spectrum/spectrum.h"
 
 #include <fmt/format.h>
 
+#include <ctime>
+
 #include "core/error.h"
-#include "core/stopwatch.h"
 #include "core/threads.h"
 #include "data/reader.h"
 
@@ -32,13 +33,13 @@ Samples samples_in(const char* path) {
 void time_spectrum(const Samples& samples) {
   double top = 0;
   const auto seconds = [&](size_t shuffles) {
-    const Stopwatch stopwatch;
+    const std::clock_t start = std::clock();
     Checkpoint checkpoint;
     const Scaling scaling = scaling_of(samples, SecondMoment::covariance);
     top =
         measure_spectrum(samples, scaling, {.shuffles = shuffles}, {}, checkpoint).eigenvalues[0] *
         scaling.unit * scaling.unit;
-    return stopwatch.seconds();
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
   };
   double least = HUGE_VAL;
   for (int repeat = 0; repeat < 5; ++repeat) least = std::min(least, seconds(0));

@@ -4,7 +4,7 @@
     python tests/bench/spectrum.py data/mnist/train-images-idx3-ubyte.gz
 
 Both sides start from a matrix in memory and find 20 components of its covariance. abstrata also
-finds every eigenvalue. scikit-learn gets bits as float32, its fastest type.
+finds every eigenvalue. scikit-learn gets bits as float32, its fastest type. Times are CPU time.
 """
 
 import argparse
@@ -28,9 +28,9 @@ def time_solver(matrix: NDArray[Any], solver: str) -> tuple[float, float]:
     """The least seconds of a fit, and the top eigenvalue, dividing by the number of rows."""
     least = math.inf
     for _ in range(SOLVERS[solver]):
-        start = time.perf_counter()
+        start = time.process_time()
         fit = PCA(20, svd_solver=solver, random_state=1).fit(matrix)
-        least = min(least, time.perf_counter() - start)
+        least = min(least, time.process_time() - start)
     return least, float(fit.explained_variance_[0]) * (1 - 1 / len(matrix))
 
 

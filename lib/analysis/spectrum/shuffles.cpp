@@ -2,38 +2,13 @@
 
 #include <algorithm>
 
+#include "analysis/random_ones.h"
 #include "analysis/spectrum/eigenpairs.h"
 #include "analysis/spectrum/products.h"
 #include "analysis/spectrum/shared_work.h"
 
 namespace abstrata {
 namespace {
-
-/// Sets `ones` of the `size` bits, every choice being equally likely. Independent bits of nearly
-/// the right density cost far less than a draw for each, and random flips then mend the count
-/// without favouring any position.
-void scatter_ones(size_t ones, size_t size, std::span<uint64_t> words, Random& random) {
-  constexpr int digits = 6;
-  // Rounding towards the rarer value leaves flips of the commoner one, which is quickly found.
-  const bool mostly_ones = 2 * ones > size;
-  const size_t density = ((mostly_ones ? size - ones : ones) << digits) / size;
-  for (uint64_t& word : words) {
-    word = 0;
-    for (int digit = std::countr_zero(density); digit < digits; ++digit) {
-      word = ((density >> digit) & 1) != 0 ? word | random.bits() : word & random.bits();
-    }
-    if (mostly_ones) word = ~word;
-  }
-  if (size % 64 != 0) words.back() &= (uint64_t{1} << (size % 64)) - 1;
-  for (size_t count = count_ones(words); count != ones;) {
-    const size_t position = random.below(size);
-    const uint64_t bit = uint64_t{1} << (position % 64);
-    const bool too_many = count > ones;
-    if (((words[position / 64] & bit) != 0) != too_many) continue;
-    words[position / 64] ^= bit;
-    count = too_many ? count - 1 : count + 1;
-  }
-}
 
 /// Bit i of `rotated` becomes bit (i + shift) % size of `words`.
 void rotate_bit_row(std::span<const uint64_t> words, size_t size, size_t shift,
@@ -60,7 +35,8 @@ Samples rearrange_columns(const BitMatrix& bits, Rearrangement rearrangement, Ra
   share_if_large(columns.words().size(), columns.rows(), [&](size_t column) {
     Random random(key.with(column));
     if (rearrangement == Rearrangement::shuffle) {
-      scatter_ones(count_ones(columns.row(column)), bits.rows(), result.row(column), random);
+      place_ones_at_random(result.row(column), bits.rows(), count_ones(columns.row(column)),
+                           random);
     } else {
       rotate_bit_row(columns.row(column), bits.rows(), random.below(bits.rows()),
                      result.row(column));

@@ -46,9 +46,11 @@ double training_bytes(const TrainingSize& size, const TrainingOptions& options) 
   const double weights = whole_panels(size.inputs) * whole_panels(size.units);
   const double sides = whole_panels(size.inputs) + whole_panels(size.units);
   const double chains = std::min(options.batch, size.rows) + 1024;
+  const size_t threads = most_training_threads(size.inputs, size.units, options);
+  const double copies = (threads - 1) * training_thread_bytes(size.inputs, size.units, options);
   // Weights are held plain, in panels, rounded twice, and in a checkpoint or the results.
   return weights * (options.momentum == 0 ? 24 : 36) + chains * (10 * sides + 1024) +
-         size.rows * (sides / 2 + 8);
+         size.rows * (sides / 2 + 8) + copies;
 }
 
 double training_trial(TrainingSize size, TrainingOptions options) {

@@ -12,22 +12,17 @@ constexpr int largest_count = 32767;
 constexpr FieldScale coarsest_scale{186};  // A step of 1/16.
 
 /// Rounds `bias` into `offset`, and says whether every field that a state can give fits 16 bits.
-bool round_offset(const std::vector<float>& bias, float factor,
-                  std::span<const SignedTotals> totals, Panels<int16_t>& offset) {
+bool round_offset(const std::vector<float>& bias, float factor, const SignedTotals& totals,
+                  Panels<int16_t>& offset) {
   bool fits = true;
   for (size_t unit = 0; unit < bias.size(); ++unit) {
     const float scaled = bias[unit] * factor;
     if (!(std::abs(scaled) < largest_count)) return false;
     const int count = static_cast<int>(scaled + std::copysign(0.5F, scaled));
     offset(0, unit) = static_cast<int16_t>(count);
-    int gains = 0;
-    int losses = 0;
-    for (const SignedTotals& part : totals) {
-      gains += part(0, unit);
-      losses += part(1, unit);
-    }
     // A weight at the limit may have been cut off, so the totals must fit without the bias too.
-    fits &= std::max(gains + std::max(count, 0), losses - std::min(count, 0)) < largest_count;
+    fits &= totals(0, unit) + std::max(count, 0) < largest_count &&
+            totals(1, unit) - std::min(count, 0) < largest_count;
   }
   return fits;
 }
@@ -55,20 +50,19 @@ RoundedRbm::RoundedRbm(const PanelledRbm& rbm, FieldScale finest)
     : scale_(finest),
       up_(rbm.visible_bias.size(), rbm.hidden_bias.size()),
       down_(rbm.hidden_bias.size(), rbm.visible_bias.size()),
-      hidden_totals_(2, units()) {
+      hidden_totals_(2, units()),
+      visible_totals_(2, inputs()) {
   round_all(rbm);
   finish(rbm);
 }
 
-void RoundedRbm::begin(size_t workers) {
-  if (visible_totals_.size() != workers) visible_totals_.assign(workers, SignedTotals(2, inputs()));
-  hidden_totals_.clear();
-  for (SignedTotals& totals : visible_totals_) totals.clear();
-}
-
-void RoundedRbm::round(const PanelledRbm& rbm, size_t panel, size_t worker) {
+void RoundedRbm::round(const PanelledRbm& rbm, size_t panel) {
+  if (panel == 0) {
+    hidden_totals_.clear();
+    visible_totals_.clear();
+  }
   round_panel(rbm.weights, panel, static_cast<float>(1 / scale_.step()),
-              {up_.rows, down_.rows, hidden_totals_, visible_totals_[worker]});
+              {up_.rows, down_.rows, hidden_totals_, visible_totals_});
 }
 
 void RoundedRbm::finish(const PanelledRbm& rbm) {
@@ -89,13 +83,12 @@ void RoundedRbm::finish(const PanelledRbm& rbm) {
 }
 
 void RoundedRbm::round_all(const PanelledRbm& rbm) {
-  begin(1);
-  for (size_t panel = 0; panel < rbm.weights.panels(); ++panel) round(rbm, panel, 0);
+  for (size_t panel = 0; panel < rbm.weights.panels(); ++panel) round(rbm, panel);
 }
 
 bool RoundedRbm::round_biases(const PanelledRbm& rbm) {
   const auto factor = static_cast<float>(1 / scale_.step());
-  return round_offset(rbm.hidden_bias, factor, {&hidden_totals_, 1}, up_.offset) &&
+  return round_offset(rbm.hidden_bias, factor, hidden_totals_, up_.offset) &&
          round_offset(rbm.visible_bias, factor, visible_totals_, down_.offset);
 }
 

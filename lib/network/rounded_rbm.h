@@ -38,10 +38,9 @@ class RoundedRbm {
   const RowTable& up() const { return up_; }
   const RowTable& down() const { return down_; }
 
-  /// To follow a change of `rbm`: `begin`, then `round` each panel of weights while it is in the
-  /// cache, then `finish`. Threads may round at the same time, each as its own `worker`.
-  void begin(size_t workers);
-  void round(const PanelledRbm& rbm, size_t panel, size_t worker);
+  /// To follow a change of `rbm`: `round` each panel of weights in turn, while it is in the cache,
+  /// and then `finish`.
+  void round(const PanelledRbm& rbm, size_t panel);
   void finish(const PanelledRbm& rbm);
 
  private:
@@ -52,7 +51,7 @@ class RoundedRbm {
   RowTable up_;
   RowTable down_;
   SignedTotals hidden_totals_;
-  std::vector<SignedTotals> visible_totals_;  // One for each worker.
+  SignedTotals visible_totals_;
 };
 
 }  // namespace abstrata

@@ -9,21 +9,34 @@
 
 namespace abstrata {
 
-/// All that one update hands on to the next.
-struct TrainingState {
-  TrainingState(const Rbm& start, const BitMatrix& data, const TrainingOptions& options,
-                RandomKey key);
-
-  void serialise(auto& archive) { archive(rbm, velocity, scale, streams, persistent); }
+/// The parameters, and how they are moving.
+struct Learner {
+  void serialise(auto& archive) { archive(rbm, velocity, scale); }
 
   PanelledRbm rbm;
   PanelledRbm velocity;  ///< Its weights are empty without momentum.
   FieldScale scale;
+};
+
+/// All that one update hands on to the next.
+struct TrainingState : Learner {
+  TrainingState(const Rbm& start, const BitMatrix& data, const TrainingOptions& options,
+                RandomKey key);
+
+  void serialise(auto& archive) { archive(static_cast<Learner&>(*this), streams, persistent); }
+
   std::vector<RandomLanes> streams;  ///< One for each chain.
   BitMatrix persistent;              ///< The visible states of PCD's chains.
 };
 
+/// The most threads that a `Trainer` uses, and the memory that each beyond the first takes.
+size_t most_training_threads(size_t inputs, size_t units, const TrainingOptions& options);
+double training_thread_bytes(size_t inputs, size_t units, const TrainingOptions& options);
+
 /// Makes updates of contrastive divergence. The result is the same on any number of threads.
+///
+/// Threads share out the chains, but each keeps its own copy of the parameters and makes the whole
+/// change to it. Passing changed weights between the cores' caches would cost more.
 class Trainer {
  public:
   Trainer(TrainingState& state, const BitMatrix& data, const TrainingOptions& options);
@@ -33,11 +46,19 @@ class Trainer {
   /// One step up the gradient for these rows of the data. It runs a chain for each.
   void update(std::span<const size_t> rows, double rate);
 
-  const RoundedRbm& model() const { return model_; }
+  const RoundedRbm& model() const { return replicas_.front().model; }
 
  private:
-  /// The chains that one thread runs.
-  struct Share {
+  /// One thread's copy.
+  struct alignas(64) Replica {
+    Learner& learner;
+    RoundedRbm model;
+    Panels<int16_t> workspace;
+  };
+
+  /// Chains that are run together, by the thread of their replica.
+  struct alignas(64) Share {
+    size_t replica;
     size_t first;
     Chains chains;
   };
@@ -50,15 +71,15 @@ class Trainer {
 
   Batch& batch_of(size_t size);
   void sample(Share& share, std::span<const size_t> rows, BatchSamples& samples);
-  void ascend(const BatchGradient& gradient, AscentRule rule);
+  void ascend(Replica& replica, const BatchSamples& samples, double rate) const;
 
   TrainingState& state_;
   const BitMatrix& data_;
   TrainingOptions options_;
-  RoundedRbm model_;
   std::vector<float> input_means_;
+  std::vector<Learner> copies_;
+  std::vector<Replica> replicas_;
   std::vector<Batch> batches_;
-  std::vector<Panels<int16_t>> workspaces_;  // One for each thread that updates weights.
 };
 
 }  // namespace abstrata

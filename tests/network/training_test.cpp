@@ -35,7 +35,7 @@ bool is_finite(const Rbm& rbm) {
   return finite(rbm.weights.values) && finite(rbm.visible_bias) && finite(rbm.hidden_bias);
 }
 
-const TrainingOptions every_option{true, 3, 50, 2, 0.05, 0.01, 0.5, 1e-3, true};
+const TrainingOptions every_option{true, 5, 50, 2, 0.05, 0.01, 0.5, 1e-3, true};
 
 TEST(Training, ReachesTheReferenceLikelihoodsOnMnist) {
   REQUIRE_TEST_DATA();

@@ -15,7 +15,7 @@ constexpr double idle_margin = 1e-3;
 
 /// The table `name` as `variant` sees it.
 Settings variant_table(const Study& study, const std::string& variant, const std::string& name) {
-  const Settings plain = study.settings.table(name);
+  Settings plain = study.settings.table(name);
   if (variant == "base") return plain;
   return plain.changed_by(study.settings.table("variant").table(variant).table(name));
 }

@@ -5,14 +5,14 @@
 namespace abstrata {
 namespace {
 
-/// Generates a few rows from the whole of `network`, for the report to show.
-Task samples_task(const Network& network, const SampleFacts& data,
+/// Generates a few rows from the network that `layers` make, for the report to show.
+Task samples_task(std::span<const Layer> layers, const SampleFacts& data,
                   const GenerationOptions& options) {
-  const Layer& top = network.layers.back();
+  const Layer& top = layers.back();
   Task task = task_on(top, "samples", 1);
   task.needs.clear();
   size_t inputs = data.columns;
-  for (const Layer& layer : network.layers) {
+  for (const Layer& layer : layers) {
     task.needs.push_back(layer.needs.front());
     const size_t units = layer.facts.columns;
     const double steps = &layer == &top ? options.steps + 1 : 1;
@@ -23,10 +23,10 @@ Task samples_task(const Network& network, const SampleFacts& data,
   }
   task.capacity.arrays = {{"bits", {Element::uint8, {options.count, bytes_for(data.columns)}}},
                           {"shades", {Element::uint8, {options.count, data.columns}}}};
-  task.run = [options, layers = task.needs](const TaskContext& context) {
+  task.run = [options, trained = task.needs](const TaskContext& context) {
     std::vector<Rbm> stack;
-    stack.reserve(layers.size());
-    for (const TaskId layer : layers) stack.push_back(read_rbm(context, layer));
+    stack.reserve(trained.size());
+    for (const TaskId layer : trained) stack.push_back(read_rbm(context, layer));
     const Generated rows = generate(stack, {}, options, context.key, context.checkpoint);
     return Outputs{{}, {{"bits", Array(pack_bytes(rows.bits))}, {"shades", Array(rows.shades)}}};
   };
@@ -40,9 +40,13 @@ void plan_samples(Study& study) {
   options.steps = settings.integer("steps", options.steps, {0, 100'000'000});
   if (options.count == 0) return;
   for (const Network& network : study.networks) {
-    Task task = samples_task(network, input_of(study, network, 0).facts, options);
-    task.definition.with(settings.definition());
-    study.plan.add(task);
+    // At every depth, so that adding layers to a study leaves all its earlier tasks in it.
+    for (size_t depth = 1; depth <= network.layers.size(); ++depth) {
+      Task task = samples_task(std::span(network.layers).first(depth),
+                               input_of(study, network, 0).facts, options);
+      task.definition.with(settings.definition());
+      study.plan.add(task);
+    }
   }
 }
 

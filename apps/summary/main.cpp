@@ -5,7 +5,9 @@
 #include "common/command_line.h"
 #include "core/error.h"
 #include "report/csv.h"
+#include "report/export.h"
 #include "report/progress.h"
+#include "report/report.h"
 #include "report/summary.h"
 #include "report/verify.h"
 #include "report/watch.h"
@@ -21,6 +23,18 @@ int verify_all(const ResultFiles& files) {
   return intact ? exit_done : exit_failed;
 }
 
+void write_for_other_programs(const Arguments& arguments, const Pool& pool) {
+  if (arguments.has("csv")) print_csv(pool.read_measurements(), std::cout);
+  if (arguments.has("report")) {
+    const std::filesystem::path page = write_report(pool, arguments.text("report"));
+    std::cerr << "Wrote " << page.string() << ".\n";
+  }
+  if (arguments.has("export")) {
+    const size_t count = export_arrays(pool, arguments.text("export"));
+    std::cerr << "Wrote " << count << " files below " << arguments.text("export") << ".\n";
+  }
+}
+
 int summarise(const Arguments& arguments) {
   const ResultFiles files(arguments.operands.begin(), arguments.operands.end());
   if (arguments.has("verify")) {
@@ -30,8 +44,8 @@ int summarise(const Arguments& arguments) {
   if (arguments.has("watch")) watch_progress(files, isatty(STDERR_FILENO) != 0, std::cerr);
   const Pool pool(files);
   const StudyProgress progress = measure_progress(pool);
-  if (arguments.has("csv")) {
-    print_csv(pool.read_measurements(), std::cout);
+  if (arguments.has("csv") || arguments.has("report") || arguments.has("export")) {
+    write_for_other_programs(arguments, pool);
     if (!progress.total.complete()) std::cerr << describe(progress) << ".\n";
   } else {
     print_summary(pool, std::cout);
@@ -46,8 +60,10 @@ Command summary_command() {
       .purpose =
           "Shows a study's progress, its tables with error bars, and the verdicts. Several files\n"
           "are pooled.",
-      .example = "abstrata-summary paper.h5",
+      .example = "abstrata-summary paper.h5 --report paper-report",
       .options = {{"csv", "", "print every scalar, one a row"},
+                  {"report", "DIR", "write report.html, and each figure as PDF, SVG and CSV"},
+                  {"export", "DIR", "write weights, states and couplings as .npy files"},
                   {"verify", "", "check every checksum"},
                   {"watch", "", "show progress bars until the job ends, then the results"}},
       .run = summarise};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <vector>
 
@@ -16,6 +17,12 @@ struct PooledEntry {
 
   const StoredTask& task() const { return file->tasks()[entry->task]; }
   bool done() const { return file->done(*entry); }
+
+  /// These two take a finished entry.
+  Array array(const std::string& name) const { return file->array(entry->task, name); }
+  bool has_array(const std::string& name) const {
+    return std::ranges::count(file->array_names(entry->task), name) > 0;
+  }
 };
 
 /// One or more results files, read as one study.

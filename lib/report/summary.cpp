@@ -18,14 +18,20 @@ namespace abstrata {
 namespace {
 
 void print_progress(const Pool& pool, const StudyProgress& progress, std::ostream& out) {
+  print_paragraph(fmt::format("{}: {}.", title_of(pool), describe(progress)), 0, 2, out);
+  if (progress.total.complete()) return;
+  for (const std::string& bar : progress_bars(progress)) out << "  " << bar << '\n';
+  print_failures(progress, out);
+}
+
+}  // namespace
+
+std::string title_of(const Pool& pool) {
   std::set<std::string> names;
   for (const Results& file : pool.files()) names.insert(file.provenance().name);
   std::string study = join(std::vector(names.begin(), names.end()));
   if (pool.files().size() > 1) study += fmt::format(" ({} files pooled)", pool.files().size());
-  print_paragraph(fmt::format("{}: {}.", study, describe(progress)), 0, 2, out);
-  if (progress.total.complete()) return;
-  for (const std::string& bar : progress_bars(progress)) out << "  " << bar << '\n';
-  print_failures(progress, out);
+  return study;
 }
 
 std::string title_of(const Series& series) {
@@ -41,16 +47,13 @@ std::string title_of(const Series& series) {
                         : numbered("seed", series.seeds));
 }
 
-void print_series(const Pool& pool, const Series& series, std::ostream& out) {
-  print_paragraph(title_of(series), 0, 2, out);
+void print_series_tables(const Pool& pool, const Series& series, std::ostream& out) {
   std::ostringstream lecture;
   std::set<std::string> left_out = print_lecture_tables(pool, series, lecture);
   left_out.insert({"rows", "image_width"});
   print_tables(series, left_out, out);
   out << lecture.str();
 }
-
-}  // namespace
 
 void print_summary(const Pool& pool, std::ostream& out) {
   const StudyProgress progress = measure_progress(pool);
@@ -60,7 +63,8 @@ void print_summary(const Pool& pool, std::ostream& out) {
   if (!is_one_answer) print_progress(pool, progress, out);
   for (const Series& series : all) {
     if (!is_one_answer) out << '\n';
-    print_series(pool, series, out);
+    print_paragraph(title_of(series), 0, 2, out);
+    print_series_tables(pool, series, out);
   }
   print_legend(all, out);
   const std::vector<Warning> warnings = find_warnings(measurements);

@@ -96,7 +96,7 @@ std::vector<std::string> grounds_of(const Verdict& verdict) {
 std::string caveat_of(const Claim& claim) {
   if (claim.number != "3") return "";
   return "Whether undersampled layers are pairwise cannot be tested by a KL at this sample size. "
-         "For those, set ising.triplet_error and ising.activity_error, in the tables above, "
+         "For those, set ising.triplet_error and ising.activity_error, in the tables, "
          "against ising.triplet_noise and ising.activity_noise.";
 }
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+/// Users' text, made safe for each place that it goes.
+namespace abstrata {
+
+/// Valid UTF-8 on one line, cut with an ellipsis to at most `most` characters.
+std::string displayable(std::string_view text, size_t most);
+
+/// For HTML content and quoted attributes.
+std::string html_text(std::string_view text);
+
+/// A gnuplot string that holds exactly these bytes, and in which nothing is substituted or run.
+std::string gnuplot_string(std::string_view text);
+
+/// One part of a path or of an address. Letters, digits, '-', '_', inner dots and all that is not
+/// ASCII stay; other bytes become %XX, so different names stay different.
+std::string file_name_part(std::string_view text);
+
+}  // namespace abstrata

@@ -1,0 +1,174 @@
+#include "report/page.h"
+
+#include <fmt/format.h>
+
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
+#include <sstream>
+#include <utility>
+
+#include "core/text.h"
+#include "report/claims.h"
+#include "report/escaping.h"
+#include "report/progress.h"
+#include "report/summary.h"
+#include "report/tables.h"
+#include "report/text_layout.h"
+#include "report/verdict_text.h"
+#include "report/warnings.h"
+
+namespace abstrata {
+namespace {
+
+constexpr const char* page_style = R"(
+body { font: 16px/1.5 sans-serif; color: #1a1a1a; background: white; max-width: 62em;
+       margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+h2 { border-bottom: 1px solid #bbb; margin-top: 2em }
+a { color: #0060a0 }
+nav a { margin-right: 1em }
+table { border-collapse: collapse; width: 100%; table-layout: fixed; font-size: 14px }
+th, td { text-align: left; vertical-align: top; padding: .4em .6em; border-top: 1px solid #ddd }
+th { width: 22% }
+td { border-left: 5px solid #bbb }
+summary { cursor: pointer }
+details[open] summary { font-weight: bold }
+td.holds { border-left-color: #0072b2 }
+td.measured { border-left-color: #e69f00 }
+td.refuted { border-left-color: #8c2d04 }
+figure { margin: 2.5em 0; break-inside: avoid }
+img { max-width: 100% }
+figcaption { font-size: 14px }
+pre { font-size: 13px; line-height: 1.35; overflow-x: auto; background: #f6f6f6; padding: 1em }
+)";
+
+std::string html_element(const std::string& tag, const std::string& text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, html_text(text));
+}
+
+std::string base64_of(std::string_view bytes) {
+  namespace iterators = boost::archive::iterators;
+  using Digits = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+  const std::string digits(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return digits + std::string((3 - bytes.size() % 3) % 3, '=');
+}
+
+std::string verdict_row(const Verdict& verdict) {
+  const std::map<Outcome, std::string> classes{{Outcome::holds, "holds"},
+                                               {Outcome::holds_as_measured, "measured"},
+                                               {Outcome::does_not_hold, "refuted"},
+                                               {Outcome::undecided, "undecided"}};
+  std::vector<std::string> grounds = grounds_of(verdict);
+  for (std::string& line : grounds) line = html_text(line);
+  return fmt::format(
+      "<tr><th>{}</th><td class=\"{}\"><details><summary>{}</summary>{}</details></td></tr>\n",
+      html_text(subject_of(verdict)), classes.at(verdict.outcome()), html_text(ruling_of(verdict)),
+      join(grounds, "<br>"));
+}
+
+std::string verdicts_html(const std::vector<Verdict>& verdicts) {
+  if (verdicts.empty()) return "";
+  std::string html = html_element("p",
+                                  "On the claims of Caputo and Marsili (arXiv:2407.01656v1). "
+                                  "Slopes are against layer number, with 95% intervals over seeds. "
+                                  "Open a verdict for its grounds.");
+  for (auto verdict = verdicts.begin(); verdict != verdicts.end();) {
+    const Claim& claim = verdict->claim;
+    html += html_element("h3", fmt::format("Claim {}. {}", claim.number, claim.statement));
+    if (!caveat_of(claim).empty()) html += html_element("p", caveat_of(claim));
+    html += "<table>\n";
+    for (; verdict != verdicts.end() && verdict->claim.number == claim.number; ++verdict)
+      html += verdict_row(*verdict);
+    html += "</table>\n";
+  }
+  return html;
+}
+
+/// As images, the drawings cannot clash over the names of their parts.
+std::string figures_html(std::span<const Figure> figures, std::span<const Drawing> drawings) {
+  std::string html;
+  for (size_t i = 0; i < figures.size(); ++i) {
+    html += fmt::format(
+        "<figure id=\"{0}\"><h3>{1}</h3>\n<img alt=\"{1}\" src=\"data:image/svg+xml;base64,{2}\">\n"
+        "<figcaption>{3} <a href=\"{0}.pdf\">PDF</a> <a href=\"{0}.svg\">SVG</a> "
+        "<a href=\"{0}.csv\">CSV</a></figcaption></figure>\n",
+        file_name_part(figures[i].name), html_text(figures[i].title), base64_of(drawings[i].svg),
+        html_text(figures[i].caption));
+  }
+  return html;
+}
+
+std::string tables_html(const Pool& pool, const Measurements& measurements) {
+  const std::vector<Series> all = average_over_seeds(measurements);
+  std::string html;
+  for (const Series& series : all) {
+    std::ostringstream tables;
+    print_series_tables(pool, series, tables);
+    html += html_element("h3", title_of(series)) + html_element("pre", tables.str());
+  }
+  std::ostringstream legend;
+  print_legend(all, legend);
+  return legend.str().empty() ? html : html + html_element("pre", legend.str());
+}
+
+std::string settings_html(const Pool& pool) {
+  std::string html;
+  for (const Results& file : pool.files()) {
+    const Provenance& provenance = file.provenance();
+    html += html_element("h3", file.path().string());
+    html += html_element("p", "Laid out by " + provenance.build + ".");
+    html += html_element("pre", provenance.study);
+    std::string inputs;
+    for (size_t i = 0; i < provenance.input_files.size(); ++i)
+      inputs += provenance.input_checksums[i] + "  " + provenance.input_files[i] + '\n';
+    if (!inputs.empty())
+      html += html_element("p", "Input, with checksums:") + html_element("pre", inputs);
+  }
+  return html;
+}
+
+std::string warnings_html(const std::vector<Warning>& warnings) {
+  if (warnings.empty()) return html_element("p", "None.");
+  std::string items;
+  for (const Warning& warning : warnings) items += html_element("li", describe(warning));
+  return "<ul>\n" + items + "</ul>\n";
+}
+
+std::string progress_html(const StudyProgress& progress, size_t warnings) {
+  std::string html = html_element(
+      "p", describe(progress) + "." +
+               (warnings > 0 ? " See the " + counted(warnings, "warning") + " at the end." : ""));
+  if (progress.total.complete()) return html;
+  std::ostringstream details;
+  details << join(progress_bars(progress), "\n") << '\n';
+  print_failures(progress, details);
+  return html + html_element("pre", details.str());
+}
+
+}  // namespace
+
+std::string report_page(const Pool& pool, const Measurements& measurements,
+                        std::span<const Figure> figures, std::span<const Drawing> drawings) {
+  const std::vector<Warning> warnings = find_warnings(measurements);
+  const std::vector<std::pair<std::string, std::string>> sections{
+      {"Verdicts", verdicts_html(judge_claims(measurements, pool.study()))},
+      {"Figures", figures_html(figures, drawings)},
+      {"Tables", tables_html(pool, measurements)},
+      {"Settings", settings_html(pool)},
+      {"Warnings", warnings_html(warnings)}};
+  std::string links;
+  std::string body;
+  for (const auto& [heading, html] : sections) {
+    if (html.empty()) continue;
+    links += fmt::format("<a href=\"#{0}\">{0}</a> ", heading);
+    body += fmt::format("<h2 id=\"{0}\">{0}</h2>\n{1}", heading, html);
+  }
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+      "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n{2}<nav>{3}</nav>\n"
+      "{4}</body>\n</html>\n",
+      html_text(title_of(pool)), page_style, progress_html(measure_progress(pool), warnings.size()),
+      links, body);
+}
+
+}  // namespace abstrata

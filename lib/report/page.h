@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "report/figures/gnuplot.h"
+#include "report/pool.h"
+
+namespace abstrata {
+
+/// An HTML page that needs no other file: verdicts, figures, tables, settings and warnings.
+std::string report_page(const Pool& pool, const Measurements& measurements,
+                        std::span<const Figure> figures, std::span<const Drawing> drawings);
+
+}  // namespace abstrata

@@ -1,0 +1,87 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "report/escaping.h"
+#include "report/figures/scale.h"
+#include "report/figures/sources.h"
+
+namespace abstrata {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::string> tick_labels_of(const AxisScale& scale) {
+  std::vector<std::string> labels;
+  labels.reserve(scale.ticks.size());
+  for (const auto& [position, label] : scale.ticks) labels.push_back(label);
+  return labels;
+}
+
+TEST(Scales, TicksAreRoundNumbers) {
+  EXPECT_THAT(tick_labels_of(scale_around({}, {-0.1, 0.31}, 5)),
+              ElementsAre("-0.1", "0", "0.1", "0.2", "0.3"));
+  EXPECT_THAT(tick_labels_of(scale_around({.kind = Axis::Kind::whole}, {1, 3}, 5)),
+              ElementsAre("1", "2", "3"));
+  EXPECT_THAT(tick_labels_of(scale_around({.kind = Axis::Kind::logarithmic}, {0.1, 2}, 5)),
+              ElementsAre("0.1", "0.2", "0.5", "1", "2"));
+  EXPECT_THAT(tick_labels_of(scale_around({.kind = Axis::Kind::logarithmic}, {1e-3, 10}, 5)),
+              ElementsAre("0.001", "0.01", "0.1", "1", "10"));
+}
+
+RC_GTEST_PROP(Scales, HoldEveryValueAndHaveDistinctTicks, (bool logarithmic)) {
+  const double first = std::pow(10, *rc::gen::inRange(-600, 600) / 10.);
+  const double second = first * (1 + *rc::gen::element(0., 1e-14, 1e-7, 1e-3, 0.5, 7., 1e9));
+  const AxisScale scale = scale_around(
+      {.kind = logarithmic ? Axis::Kind::logarithmic : Axis::Kind::real}, {first, second}, 5);
+  RC_ASSERT(scale.low < first && second < scale.high);
+  const std::vector<std::string> labels = tick_labels_of(scale);
+  RC_ASSERT(labels.size() >= 2U && labels.size() <= 8U);
+  RC_ASSERT(std::set(labels.begin(), labels.end()).size() == labels.size());
+}
+
+TEST(Figures, LoseWhatCannotBeShownAndVanishWhenNothingIsLeft) {
+  const Panel guide_alone{.traces = {{"", Mark::level, 0, {{NAN, 1}}}, {"a"}}};
+  const Panel logarithmic{.y = {.kind = Axis::Kind::logarithmic},
+                          .traces = {{"=a", Mark::line, 0, {{1, 0}, {2, NAN}, {3, 0.5, 0.25}}}}};
+  std::vector<Figure> figures;
+  add_figure(figures, {.panels = {guide_alone}});
+  add_figure(figures, {.panels = {guide_alone, logarithmic}});
+  ASSERT_EQ(figures.size(), 1);
+  EXPECT_EQ(figure_csv(figures[0]),
+            "panel,series,x,y,error,flag,value,x_name,y_name\na,'=a,3,0.5,0.25,,,,\n");
+}
+
+TEST(Figures, SeriesTooManyForOneAreSplitByVariant) {
+  std::vector<Series> all;
+  for (const char* data : {"a", "b", "c", "d"}) {
+    for (const char* variant : {"another", "base"}) all.push_back({data, variant, {1}, {{1}}});
+  }
+  const std::vector<SeriesGroup> groups = data_groups(all);
+  ASSERT_EQ(groups.size(), 2);
+  EXPECT_EQ(groups[0].members.size(), 4);
+  EXPECT_EQ(groups[0].members[3]->name(), "d");
+  EXPECT_EQ(groups[1].suffix, "_2");
+  all.resize(distinct_styles);
+  EXPECT_EQ(data_groups(all).size(), 1);
+}
+
+TEST(Escaping, DisplayedTextIsValidAndCutBetweenCharacters) {
+  EXPECT_EQ(displayable("déjà", 4), "déjà");
+  EXPECT_EQ(displayable("déjà vu", 3), "dé…");
+  EXPECT_EQ(displayable("a\nb\xe9 \xc0\x80", 9), "a\ufffdb\ufffd \ufffd\ufffd");
+}
+
+RC_GTEST_PROP(Escaping, FileNamesStayInTheirFolderAndApart, (const std::string& name)) {
+  const std::string part = file_name_part(name);
+  RC_ASSERT(part.find_first_of(std::string("/\\\n\0", 4)) == std::string::npos);
+  RC_ASSERT(!part.starts_with('.') && !part.starts_with('-'));
+  std::string decoded;
+  for (size_t i = 0; i < part.size(); i += part[i] == '%' ? 3 : 1) {
+    decoded +=
+        part[i] == '%' ? static_cast<char>(std::stoi(part.substr(i + 1, 2), nullptr, 16)) : part[i];
+  }
+  RC_ASSERT(decoded == name);
+}
+
+}  // namespace
+}  // namespace abstrata

@@ -152,6 +152,9 @@ int run_sample(const Arguments& arguments) {
       static_cast<uint64_t>(arguments.integer("draw", 1, 1)));
   std::filesystem::path prefix =
       arguments.text("output", arguments.has("rows") ? "states" : "samples");
+  if (!prefix.has_filename()) {
+    refuse("-o is '{}'. Give the start of a file name, such as digits.", prefix.string());
+  }
   if (prefix.extension() == ".png" || prefix.extension() == ".npy") prefix.replace_extension();
   fmt::print(stderr, "Network: {}, variant {}, seed {}, up to layer {}\n", top.place.data,
              top.place.variant, top.place.seed, top.place.layer);

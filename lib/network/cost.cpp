@@ -15,9 +15,14 @@ constexpr double hidden_flips = 0.2;
 
 double input_flips(const TrainingSize& size) { return size.on_data ? data_flips : hidden_flips; }
 
-double update_seconds(const TrainingSize& size, const TrainingOptions& options) {
+/// Units grow surer as they learn. This scales those shares to their mean over so many updates.
+double flip_factor(double updates) {
+  return std::clamp(std::pow(2e4 / (updates + 1), 0.17), 0.5, 1.8);
+}
+
+double update_seconds(const TrainingSize& size, const TrainingOptions& options, double factor) {
   const double chains = std::min(options.batch, size.rows);
-  const double flips = (input_flips(size) + hidden_flips) / 2;
+  const double flips = factor * (input_flips(size) + hidden_flips) / 2;
   const double weights = whole_panels(size.inputs) * whole_panels(size.units);
   return 2e-6 + chains * (options.steps + 1) * gibbs_step_seconds(size.inputs, size.units, flips) +
          weights * (2.5e-10 + 3e-12 * chains);
@@ -39,7 +44,7 @@ double gibbs_step_seconds(size_t inputs, size_t units, double flips) {
 double training_seconds(const TrainingSize& size, const TrainingOptions& options) {
   const double updates = options.epochs * std::ceil(static_cast<double>(size.rows) / options.batch);
   const double pass_up = size.rows * (gibbs_step_seconds(size.inputs, size.units, 0.3) + 1e-7);
-  return 2e-3 + updates * update_seconds(size, options) + pass_up;
+  return 2e-3 + updates * update_seconds(size, options, flip_factor(updates)) + pass_up;
 }
 
 double training_bytes(const TrainingSize& size, const TrainingOptions& options) {
@@ -75,7 +80,7 @@ double training_trial(TrainingSize size, TrainingOptions options) {
     seconds = watch.seconds();
   }
   std::ranges::sort(times);
-  return times[times.size() / 2] / update_seconds(size, options);
+  return times[times.size() / 2] / update_seconds(size, options, 1);
 }
 
 }  // namespace abstrata

@@ -232,6 +232,7 @@ def test_new_rows_are_run_up_through_every_layer(rows):
     for words, message in (
         (("--rows", "narrow.npy"), "has 30 columns, and the network takes 36"),
         (("--data", "c"), "Choose from: a, b"),
+        (("-o", "folder/"), "the start of a file name"),
         (("--layer", 8), "not its width"),
     ):
         assert message in abstrata("sample", "study.h5", *words, code=2).stderr

@@ -14,35 +14,52 @@ uint64_t reverse_within_bytes(uint64_t word) {
   return ((word >> 1) & 0x5555555555555555) | ((word & 0x5555555555555555) << 1);
 }
 
-}  // namespace
-
-void transpose_block(std::span<uint64_t, 64> block) {
-  uint64_t low_half = 0x00000000ffffffff;
-#pragma GCC unroll 6
-  for (size_t half = 32; half != 0; half /= 2) {
-    for (size_t start = 0; start < 64; start += 2 * half) {
-      for (size_t row = start; row < start + half; ++row) {
-        const uint64_t differing = ((block[row] >> half) ^ block[row + half]) & low_half;
-        block[row] ^= differing << half;
-        block[row + half] ^= differing;
-      }
+/// Transposes `Blocks` blocks of 64 x 64 bits. Row r of block b is `words[r * Blocks + b]`, so that
+/// the inner loop is a plain run which the compiler vectorises.
+template <size_t Blocks, size_t Half = 32>
+void transpose_blocks(uint64_t* words) {
+  constexpr uint64_t low_halves = ~uint64_t{0} / ((uint64_t{1} << Half) + 1);
+  constexpr size_t run = Half * Blocks;
+  for (uint64_t* upper = words; upper != words + 64 * Blocks; upper += 2 * run) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < run; ++i) {
+      const uint64_t differing = ((upper[i] >> Half) ^ upper[i + run]) & low_halves;
+      upper[i] ^= differing << Half;
+      upper[i + run] ^= differing;
     }
-    low_half ^= low_half << (half / 2);
+  }
+  if constexpr (Half > 1) transpose_blocks<Blocks, Half / 2>(words);
+}
+
+/// Transposes the `64 * Blocks` rows from `first_row` on, or as many as there are.
+template <size_t Blocks>
+void transpose_band(const BitMatrix& bits, size_t first_row, BitMatrix& result) {
+  const size_t height = std::min(64 * Blocks, bits.rows() - first_row);
+  const size_t stride = bits.words_per_row();
+  for (size_t word = 0; word < stride; ++word) {
+    std::array<uint64_t, 64 * Blocks> band{};
+    const uint64_t* const source = &bits.row(first_row)[word];
+    for (size_t i = 0; i < height; ++i) band[i % 64 * Blocks + i / 64] = source[i * stride];
+    transpose_blocks<Blocks>(band.data());
+    const size_t width = std::min<size_t>(64, bits.columns() - word * 64);
+    for (size_t i = 0; i < width; ++i) {
+      std::copy_n(&band[i * Blocks], Blocks, &result.row(word * 64 + i)[first_row / 64]);
+    }
   }
 }
 
+}  // namespace
+
+void transpose_block(std::span<uint64_t, 64> block) { transpose_blocks<1>(block.data()); }
+
 BitMatrix transposed(const BitMatrix& bits) {
+  constexpr size_t cache_line_words = 8;
   BitMatrix result(bits.columns(), bits.rows());
-  for (size_t first_row = 0; first_row < bits.rows(); first_row += 64) {
-    const size_t height = std::min<size_t>(64, bits.rows() - first_row);
-    for (size_t word = 0; word < bits.words_per_row(); ++word) {
-      std::array<uint64_t, 64> block{};
-      for (size_t i = 0; i < height; ++i) block[i] = bits.row(first_row + i)[word];
-      transpose_block(block);
-      const size_t width = std::min<size_t>(64, bits.columns() - word * 64);
-      for (size_t i = 0; i < width; ++i) result.row(word * 64 + i)[first_row / 64] = block[i];
-    }
+  size_t row = 0;
+  for (; row + 64 * cache_line_words <= bits.rows(); row += 64 * cache_line_words) {
+    transpose_band<cache_line_words>(bits, row, result);
   }
+  for (; row < bits.rows(); row += 64) transpose_band<1>(bits, row, result);
   return result;
 }
 

@@ -4,7 +4,7 @@
 
 namespace abstrata {
 
-void Checkpoint::add(std::string name, Transfer transfer) {
+void Checkpoint::add(const std::string& name, Transfer transfer) {
   // A part is restored once, so that a later stage of the same name starts afresh.
   const auto part = std::ranges::find(saved_, name, &Part::name);
   if (part != saved_.end()) {
@@ -12,7 +12,7 @@ void Checkpoint::add(std::string name, Transfer transfer) {
     saved_.erase(part);
     transfer(archive);
   }
-  tracked_.emplace_back(std::move(name), std::move(transfer));
+  tracked_.emplace_back(name, std::move(transfer));
 }
 
 void Checkpoint::reach() {

@@ -51,8 +51,8 @@ class Checkpoint {
   virtual ~Checkpoint() = default;
 
   /// Sets `values` to their saved state, if there is one under `name`, and includes them in saves.
-  [[nodiscard]] Tracked track(std::string name, auto&... values) {
-    add(std::move(name), [&values...](Archive& archive) { archive(values...); });
+  [[nodiscard]] Tracked track(const std::string& name, auto&... values) {
+    add(name, [&values...](Archive& archive) { archive(values...); });
     return Tracked(*this);
   }
 
@@ -67,7 +67,7 @@ class Checkpoint {
 
  private:
   using Transfer = std::function<void(Archive&)>;
-  void add(std::string name, Transfer transfer);
+  void add(const std::string& name, Transfer transfer);
 
   std::vector<Part> saved_;
   std::vector<std::pair<std::string, Transfer>> tracked_;

@@ -8,7 +8,8 @@
 namespace abstrata {
 namespace {
 
-RC_GTEST_PROP(BitMatrix, TransposingSwapsRowsAndColumns, (uint8_t rows, uint8_t columns)) {
+RC_GTEST_PROP(BitMatrix, TransposingSwapsRowsAndColumns, (uint8_t columns)) {
+  const auto rows = *rc::gen::inRange<size_t>(0, 1500);
   const BitMatrix bits = random_bits(rows, columns, 0.5, 1);
   BitMatrix expected(columns, rows);
   std::vector<size_t> counts(columns);

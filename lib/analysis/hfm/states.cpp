@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/random_ones.h"
 #include "kernels/row_masks.h"
 
 namespace abstrata {
@@ -15,36 +16,6 @@ IndexedStates index_states(BitMatrix rows, BitMatrix columns) {
   }
   states.distinct = distinct_rows(states.rows);
   return states;
-}
-
-/// 64 independent bits, each 1 with probability `numerator` / 256.
-uint64_t biased_word(unsigned numerator, Random& random) {
-  uint64_t word = 0;
-  for (int digit = std::countr_zero(numerator); digit < 8; ++digit) {
-    word = ((numerator >> digit) & 1) != 0 ? word | random.bits() : word & random.bits();
-  }
-  return word;
-}
-
-/// Sets `ones` of the first `size` bits, all choices being equally likely. Drawing about that many
-/// a word at a time and then correcting at random places favours no place, and is far quicker than
-/// drawing each place.
-void scatter_ones(std::span<uint64_t> words, size_t size, size_t ones, Random& random) {
-  const bool inverted = 2 * ones > size;
-  const size_t wanted = inverted ? size - ones : ones;
-  const uint64_t last_word = ~uint64_t{0} >> (-size % 64);
-  for (uint64_t& word : words) word = biased_word((256 * wanted + size / 2) / size, random);
-  words.back() &= last_word;
-  for (size_t count = count_masked(words, words); count != wanted;) {
-    const size_t place = random.below(size);
-    const uint64_t bit = (words[place / 64] >> (place % 64)) & 1;
-    const uint64_t change = bit ^ uint64_t { count < wanted };
-    words[place / 64] ^= change << (place % 64);
-    count = count < wanted ? count + change : count - change;
-  }
-  if (!inverted) return;
-  for (uint64_t& word : words) word = ~word;
-  words.back() &= last_word;
 }
 
 }  // namespace
@@ -84,7 +55,7 @@ IndexedStates shuffle_columns(const IndexedStates& states, RandomKey key) {
   BitMatrix units(states.columns.rows(), states.columns.columns());
   Random random(key);
   for (size_t unit = 0; unit < units.rows(); ++unit) {
-    scatter_ones(units.row(unit), units.columns(), states.ones[unit], random);
+    place_ones_at_random(units.row(unit), units.columns(), states.ones[unit], random);
   }
   return IndexedStates::from_columns(std::move(units));
 }

@@ -4,11 +4,13 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "data/fetch.h"
+#include "schedule/ranks.h"
 
 namespace abstrata {
 namespace {
 
 int fetch_named_sets(const Arguments& arguments) {
+  if (launched_rank() != 0) return exit_done;  // Several ranks would write the same files.
   for (const std::string& name : arguments.operands) {
     if (find_known_set(name) != nullptr) continue;
     refuse("'{}' is not a known data set. {}", name, suggest(name, known_set_names()));

@@ -46,11 +46,14 @@ int dispatch(const std::vector<std::string>& words) {
 }  // namespace abstrata
 
 int main(int count, char** words) {
-  const auto body = [&] { return abstrata::dispatch({words + 1, words + count}); };
-  if (abstrata::launched_rank() == 0) return abstrata::exit_code_of(body);
   // Rank 0 speaks for the job. Were another to exit with an error first, mpirun would cut it off.
-  std::cout.setstate(std::ios::failbit);
-  std::cerr.setstate(std::ios::failbit);
-  abstrata::exit_code_of(body);
-  return abstrata::exit_done;
+  const bool speaks = abstrata::launched_rank() == 0;
+  const int code = abstrata::exit_code_of([&] {
+    if (!speaks) {
+      std::cout.setstate(std::ios::failbit);
+      std::cerr.setstate(std::ios::failbit);
+    }
+    return abstrata::dispatch({words + 1, words + count});
+  });
+  return speaks ? code : abstrata::exit_done;
 }

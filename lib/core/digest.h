@@ -23,7 +23,7 @@ struct Digest {
   /// The inverse of `hex`. What is not hexadecimal counts as 0.
   static Digest from_hex(std::string_view hex);
 
-  auto operator<=>(const Digest&) const = default;
+  auto operator<=>(const Digest&) const = default;  // NOLINT(modernize-use-nullptr): no pointer.
 };
 
 }  // namespace abstrata

@@ -17,7 +17,7 @@ struct Place {
   int64_t layer = 0;  ///< 0 is the data itself.
   int64_t width = 0;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): no pointer.
 };
 
 /// One result of a study. Entries with the same definition share one task.

@@ -141,7 +141,7 @@ double ising_fit_seconds(size_t rows, size_t units, std::optional<double> budget
            2e-6 * std::exp2(2 * n / 3);
   }
   const IsingEffort effort{rows, units};
-  return std::min(1.25 * effort.least_seconds(),
+  return std::min(1.15 * effort.least_seconds(),
                   effort.check_seconds() + budget.value_or(INFINITY));
 }
 

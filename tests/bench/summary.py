@@ -36,12 +36,14 @@ def main() -> None:
             np.save(Path(folder, name), random.random((200, 16)) < 0.3)
         Path(folder, "study.toml").write_text(STUDY)
         subprocess.run([programs / "abstrata", "run", "study.toml"], cwd=folder, check=True)
-        for options in [], ["--csv"], ["--verify"]:
+        for options in [], ["--csv"], ["--verify"], ["--report", "r"], ["--export", "e"]:
             words = [str(programs / "abstrata-summary"), "study.h5", *options]
             start = os.times()
             subprocess.run(words, cwd=folder, check=True, stdout=subprocess.DEVNULL)
             _, _, user, system, wall = np.subtract(os.times(), start)
-            print(f"abstrata-summary {' '.join(options):8} {wall:5.2f} s ({user + system:.2f} CPU)")
+            print(
+                f"abstrata-summary {' '.join(options):10} {wall:5.2f} s ({user + system:.2f} CPU)"
+            )
 
 
 if __name__ == "__main__":

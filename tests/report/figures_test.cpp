@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include <sstream>
+
 #include "report/escaping.h"
+#include "report/figures/layout.h"
 #include "report/figures/scale.h"
 #include "report/figures/sources.h"
 
@@ -63,6 +66,13 @@ TEST(Figures, SeriesTooManyForOneAreSplitByVariant) {
   EXPECT_EQ(groups[1].suffix, "_2");
   all.resize(distinct_styles);
   EXPECT_EQ(data_groups(all).size(), 1);
+}
+
+TEST(Figures, ManyTracesAndNamesMakeNoLineTooLongForGnuplot6) {
+  const Panel crowded{.x = {.names = std::vector<std::string>(60, "1234567890")},
+                      .traces = std::vector<Trace>(60, {"", Mark::measure, 0, {{1, 2, 3}}})};
+  std::istringstream script(gnuplot_script({.panels = {crowded}}));
+  for (std::string line; std::getline(script, line);) EXPECT_LT(line.size(), 2048);
 }
 
 TEST(Escaping, DisplayedTextIsValidAndCutBetweenCharacters) {

@@ -17,6 +17,9 @@ constexpr std::array trace_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "
 /// gnuplot's filled symbols. The number before each is the open one.
 constexpr std::array filled_symbols{7, 5, 9, 13, 11, 15};
 
+/// gnuplot 6.0 breaks a line of over 2,047 bytes, unless it is continued like this.
+constexpr const char* continued_list = ", \\\n";
+
 std::string with_each_replaced(std::string text, const std::string& from, const std::string& to) {
   for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
     text.replace(at, from.size(), to);
@@ -44,7 +47,7 @@ std::string ticks_command(const std::string& axis, const AxisScale& scale) {
                      axis == "x"   ? "0,0.2"
                      : axis == "y" ? "0.4,0"
                                    : "-0.6,0",
-                     join(ticks));
+                     join(ticks, continued_list));
 }
 
 std::string axis_commands(const std::string& axis, const AxisScale& scale) {
@@ -104,9 +107,10 @@ std::vector<std::string> Canvas::plots_of(const Trace& trace) {
   };
   const auto where = [&](auto wanted) { return point_lines(trace.points, wanted); };
   const std::string all = where([](const PlotPoint&) { return true; });
+  // Triangles and diamonds are enlarged, or their being open would not show.
   const auto symbols = [&](int type) {
     return fmt::format("1:2 with points pt {} lw {} ps symbol*{}", type,
-                       type % 2 == 0 ? "outline" : "1", symbol_size_);
+                       type % 2 == 0 ? "outline" : "1", symbol_size_ * (type > 7 ? 1.35 : 1));
   };
   const PlotPoint& first = trace.points.front();
   const std::string dashed = "1:2 with lines dt (3,4)";
@@ -160,7 +164,7 @@ void Canvas::traces(const std::vector<Trace>& all) {
   for (const Trace& trace : all) {
     for (std::string& one : plots_of(trace)) plots.push_back(std::move(one));
   }
-  plot(join(plots));
+  plot(join(plots, continued_list));
 }
 
 void Canvas::picture(const Picture& picture, const PlotBox& colour_bar, const AxisScale& colours) {
@@ -198,17 +202,25 @@ std::string Canvas::script() const {
   // The factors make the two terminals' letters, lines and symbols the same size.
   constexpr double pixels_a_point = 1.75;
   const std::string drawing = "set multiplot\n" + commands_ + "unset multiplot\nunset output\n";
-  return fmt::format(
-      "set encoding utf8\nunset key\nunset colorbox\nset clip two\nset boxwidth 0.85 relative\n"
-      "{}"
-      "set terminal pdfcairo noenhanced size {}in,{}in font 'sans-serif,{}' fontscale 0.75 "
-      "linewidth 1.6 dashlength 3\n"
-      "set output 'figure.pdf'\nsymbol = 0.5\noutline = 0.9\n{}"
-      "set terminal svg noenhanced size {:.0f},{:.0f} font 'sans-serif,{}' linewidth 1.5 "
-      "dashlength 1.5 background '#ffffff'\nset output 'figure.svg'\nsymbol = 0.62\noutline = "
-      "2.2\n{}",
-      data_, width_ / 72, height_ / 72, figure_font_size, drawing, pixels_a_point * width_,
-      pixels_a_point * height_, pixels_a_point * figure_font_size, drawing);
+  return fmt::format(R"(set encoding utf8
+unset key
+unset colorbox
+set clip two
+set boxwidth 0.85 relative
+{}
+set terminal pdfcairo noenhanced size {}in,{}in font 'sans-serif,{}' fontscale 0.75 \
+  linewidth 1.6 dashlength 3
+set output 'figure.pdf'
+symbol = 0.5; outline = 0.7
+{}
+set terminal svg noenhanced size {:.0f},{:.0f} font 'sans-serif,{}' background '#ffffff' \
+  linewidth 1.5 dashlength 1.5
+set output 'figure.svg'
+symbol = 0.62; outline = 1.9
+{})",
+                     data_, width_ / 72, height_ / 72, figure_font_size, drawing,
+                     pixels_a_point * width_, pixels_a_point * height_,
+                     pixels_a_point * figure_font_size, drawing);
 }
 
 }  // namespace abstrata

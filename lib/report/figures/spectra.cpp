@@ -101,6 +101,9 @@ std::vector<Panel> eigenvalue_panels(const PooledEntry& entry, const std::string
       eigenvalues, [&](double value) { return value < 1e-6 * edge; }, -1);
   const double low = std::clamp(eigenvalues.back(), 0., law.front().x);
   const double high = std::clamp(eigenvalues.front(), edge, 2 * edge);
+  // Near r = 1 the law diverges at 0, which would flatten all the rest.
+  const double highest_density = 8 / (edge - law.front().x);
+  std::erase_if(law, [&](const PlotPoint& point) { return point.y > highest_density; });
 
   const Trace at_edge{"Marchenko-Pastur edge", Mark::level, theory_style, {{NAN, edge}}};
   const std::string threshold_label = "5% threshold of noise";

@@ -23,9 +23,8 @@ void print_reactivations(LectureResults& results, const std::vector<std::string>
                             cell("reactivation"), cell("p_value"), cell("raw_reactivation")});
       if (k > 0 || results.value("assemblies.dropped_cells." + epoch) == 0 || epoch == "task")
         continue;
-      notes.push_back(
-          fmt::format("Silent or constant in {}, and counted as 0 there: {}.", epoch,
-                      names_at_positions(cells, array_of_entry(pooled, "dropped_cells"))));
+      notes.push_back(fmt::format("Silent or constant in {}, and counted as 0 there: {}.", epoch,
+                                  names_at_positions(cells, pooled.array("dropped_cells"))));
     }
   }
   if (assemblies == 0 || epochs.empty()) return;
@@ -41,8 +40,8 @@ void print_reactivations(LectureResults& results, const std::vector<std::string>
 }  // namespace
 
 void print_assemblies(LectureResults& results, const PooledEntry& entry, std::ostream& out) {
-  const std::vector<std::string> cells = array_of_entry(entry, "cell_names").texts();
-  const Matrix<double> weights = array_of_entry(entry, "weights").matrix<double>();
+  const std::vector<std::string> cells = entry.array("cell_names").texts();
+  const Matrix<double> weights = entry.array("weights").matrix<double>();
   const auto dropped = static_cast<size_t>(results.value("assemblies.dropped_cells"));
   const auto count = static_cast<size_t>(results.value("assemblies.count"));
   std::vector<std::string> eigenvalues;
@@ -57,10 +56,9 @@ void print_assemblies(LectureResults& results, const PooledEntry& entry, std::os
                   cells.size() - dropped, results.cell("assemblies.r")),
       out);
   if (dropped > 0) {
-    print_lecture_note(
-        fmt::format("Silent or constant there, and dropped: {}.",
-                    names_at_positions(cells, array_of_entry(entry, "dropped_cells"))),
-        out);
+    print_lecture_note(fmt::format("Silent or constant there, and dropped: {}.",
+                                   names_at_positions(cells, entry.array("dropped_cells"))),
+                       out);
   }
   print_lecture_note(fmt::format("Top eigenvalues: {}.", join(eigenvalues)), out);
   print_lecture_note(

@@ -18,8 +18,8 @@ std::string heaviest_columns(const std::vector<std::string>& names, std::span<co
 /// The data's own names, or else numbers from 1.
 std::vector<std::string> data_column_names(const LectureResults& results, int64_t columns) {
   for (const PooledEntry& data : results.entries("data")) {
-    if (std::ranges::count(data.file->array_names(data.entry->task), "column_names") > 0) {
-      return array_of_entry(data, "column_names").texts();
+    if (data.has_array("column_names")) {
+      return data.array("column_names").texts();
     }
   }
   std::vector<std::string> numbers;
@@ -33,7 +33,7 @@ void print_spectrum_components(LectureResults& results, const PooledEntry& spect
                                std::ostream& out) {
   constexpr size_t most_named = 100;
   const std::vector<std::string> names = data_column_names(results, spectrum.entry->place.width);
-  const Array constant = array_of_entry(spectrum, "constant_columns");
+  const Array constant = spectrum.array("constant_columns");
   if (const size_t count = constant.shape.extents[0]; count > 0) {
     out << '\n';
     print_lecture_note(
@@ -44,7 +44,7 @@ void print_spectrum_components(LectureResults& results, const PooledEntry& spect
         out);
   }
   if (!results.has("spectrum.top")) return;
-  const Matrix<double> components = array_of_entry(spectrum, "components").matrix<double>();
+  const Matrix<double> components = spectrum.array("components").matrix<double>();
   const bool tested = results.has("spectrum.significant");
   const double real = results.value(tested ? "spectrum.significant" : "spectrum.signals");
   AlignedTable table{{{"component", "eigenvalue", "strength", "overlap", "heaviest columns"}}};
@@ -70,8 +70,7 @@ void print_spectrum_components(LectureResults& results, const PooledEntry& spect
               : "."),
       out);
   if (results.has("spectrum.prior_variance")) {
-    const std::vector<double> component =
-        array_of_entry(spectrum, "prior_component").vector<double>();
+    const std::vector<double> component = spectrum.array("prior_component").vector<double>();
     print_lecture_note(fmt::format("Heaviest columns under the prior: {}.",
                                    heaviest_columns(names, component, 10)),
                        out);

@@ -61,10 +61,6 @@ class LectureResults {
   std::map<std::pair<std::string, std::string>, const Average*> averages_;
 };
 
-inline Array array_of_entry(const PooledEntry& pooled, const std::string& name) {
-  return pooled.file->array(pooled.entry->task, name);
-}
-
 inline void print_lecture_note(const std::string& text, std::ostream& out) {
   print_paragraph(text, 2, 2, out);
 }

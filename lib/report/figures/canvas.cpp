@@ -14,7 +14,7 @@ namespace {
 /// Okabe and Ito's colours less their yellow, then a grey and two of Paul Tol's.
 constexpr std::array trace_colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                                    "#56b4e9", "#000000", "#999999", "#882255", "#999933"};
-/// gnuplot's filled symbols. The number before each is the open one.
+/// gnuplot's filled symbols.
 constexpr std::array filled_symbols{7, 5, 9, 13, 11, 15};
 
 /// gnuplot 6.0 breaks a line of over 2,047 bytes, unless it is continued like this.
@@ -108,36 +108,31 @@ std::vector<std::string> Canvas::plots_of(const Trace& trace) {
   const auto where = [&](auto wanted) { return point_lines(trace.points, wanted); };
   const std::string all = where([](const PlotPoint&) { return true; });
   // Triangles and diamonds are enlarged, or their being open would not show.
-  const auto symbols = [&](int type) {
-    return fmt::format("1:2 with points pt {} lw {} ps symbol*{}", type,
-                       type % 2 == 0 ? "outline" : "1", symbol_size_ * (type > 7 ? 1.35 : 1));
-  };
+  const std::string symbols = fmt::format("1:2 with points pt {} lw 0.3 ps symbol*{}", symbol,
+                                          symbol_size_ * (symbol > 7 ? 1.3 : 1));
   const PlotPoint& first = trace.points.front();
   const std::string dashed = "1:2 with lines dt (3,4)";
   switch (trace.mark) {
     case Mark::measure:
-    case Mark::control: {
+    case Mark::control:
       add(all, trace.mark == Mark::control ? dashed : "1:2 with lines", colour);
       // gnuplot's own error bars blank a disc around each point.
       add(where([](const PlotPoint& point) { return point.error > 0; }),
           "1:($2-$3):(0):(2*$3) with vectors heads size character 0.3,90 fixed lw 0.8", colour);
-      add(where([](const PlotPoint& point) { return point.flags.empty(); }), symbols(symbol),
-          colour);
-      const std::string flagged =
-          where([](const PlotPoint& point) { return !point.flags.empty(); });
-      add(flagged, symbols(symbol), "#ffffff");
-      add(flagged, symbols(symbol - 1), colour);
+      add(all, symbols, colour);
+      // Its open symbols are too faint in SVG, so filled ones are hollowed.
+      add(where([](const PlotPoint& point) { return !point.flags.empty(); }), symbols + "*0.55",
+          "#ffffff");
       break;
-    }
     case Mark::line:
       add(all, "1:2 with lines lw 1.3", colour);
-      if (trace.points.size() == 1) add(all, symbols(symbol), colour);
+      if (trace.points.size() == 1) add(all, symbols, colour);
       break;
     case Mark::dashes:
       add(all, dashed, colour);
       break;
     case Mark::dots:
-      add(all, symbols(symbol) + "*0.6", colour);
+      add(all, symbols + "*0.6", colour);
       break;
     case Mark::bars:
       add(all, "1:2 with boxes fillstyle solid 0.5 border lw 0.4", colour);
@@ -211,12 +206,12 @@ set boxwidth 0.85 relative
 set terminal pdfcairo noenhanced size {}in,{}in font 'sans-serif,{}' fontscale 0.75 \
   linewidth 1.6 dashlength 3
 set output 'figure.pdf'
-symbol = 0.5; outline = 0.7
+symbol = 0.55
 {}
 set terminal svg noenhanced size {:.0f},{:.0f} font 'sans-serif,{}' background '#ffffff' \
   linewidth 1.5 dashlength 1.5
 set output 'figure.svg'
-symbol = 0.62; outline = 1.9
+symbol = 0.66
 {})",
                      data_, width_ / 72, height_ / 72, figure_font_size, drawing,
                      pixels_a_point * width_, pixels_a_point * height_,

@@ -12,6 +12,7 @@
 #include "data/reader.h"
 #include "network/generation.h"
 #include "network/propagation.h"
+#include "schedule/ranks.h"
 #include "store/results.h"
 
 namespace abstrata {
@@ -139,6 +140,7 @@ void save_layer_states(const StoredNetwork& network, const Arguments& arguments,
 }
 
 int run_sample(const Arguments& arguments) {
+  if (launched_rank() != 0) return exit_done;
   for (const char* option : {"count", "steps", "from-data"}) {
     if (arguments.has(option) && arguments.has("rows")) {
       refuse("--{} is for generating, and --rows generates nothing. Leave one out.", option);

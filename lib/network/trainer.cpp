@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 
+#include "core/stopwatch.h"
 #include "core/threads.h"
 
 namespace abstrata {
@@ -80,24 +81,37 @@ Trainer::Trainer(TrainingState& state, const BitMatrix& data, const TrainingOpti
   for (Learner& copy : copies_) replicas_.push_back({copy, model()});
 }
 
-void Trainer::update(std::span<const size_t> rows, double rate) {
-  Batch& batch = batch_of(rows.size());
+double Trainer::update(std::span<const size_t> rows, double rate, bool alone) {
+  const size_t count = alone ? 1 : threads();
+  for (size_t i = 1; i < count && !replicas_current_; ++i) {
+    replicas_[i].learner = replicas_[0].learner;
+    replicas_[i].model = model();
+  }
+  replicas_current_ = !alone;
+
+  Batch& batch = batch_of(rows.size(), std::min(count, rows.size()));
+  double working_seconds = 0;
   const auto sample_shares = [&](size_t replica) {
+    const Stopwatch watch;
     for (Share& share : batch.shares) {
       if (share.replica == replica) sample(share, rows, batch.samples);
     }
+    if (replica == 0) working_seconds += watch.seconds();
   };
-  in_two_stages(replicas_.size(), sample_shares,
-                [&](size_t replica) { ascend(replicas_[replica], batch.samples, rate); });
+  in_two_stages(count, sample_shares, [&](size_t replica) {
+    const Stopwatch watch;
+    ascend(replicas_[replica], batch.samples, rate);
+    if (replica == 0) working_seconds += watch.seconds();
+  });
+  return working_seconds;
 }
 
-Trainer::Batch& Trainer::batch_of(size_t size) {
+Trainer::Batch& Trainer::batch_of(size_t size, size_t threads) {
   for (Batch& batch : batches_) {
-    if (batch.samples.data_rows() == size) return batch;
+    if (batch.samples.data_rows() == size && batch.threads == threads) return batch;
   }
-  Batch batch{BatchSamples(size, model().inputs(), model().units())};
+  Batch batch{threads, BatchSamples(size, model().inputs(), model().units())};
   // Shares of at most 128 chains keep their fields in the cache through all the steps.
-  const size_t threads = std::min(replicas_.size(), size);
   const size_t shares = threads * ((size - 1) / (128 * threads) + 1);
   for (size_t share = 0; share < shares; ++share) {
     const size_t first = size * share / shares;

@@ -43,9 +43,11 @@ class Trainer {
   Trainer(const Trainer&) = delete;
   Trainer& operator=(const Trainer&) = delete;
 
-  /// One step up the gradient for these rows of the data. It runs a chain for each.
-  void update(std::span<const size_t> rows, double rate);
+  /// One step up the gradient for these rows of the data. It runs a chain for each. `alone` holds
+  /// it to one thread. Returns the seconds for which the calling thread worked, not waited.
+  double update(std::span<const size_t> rows, double rate, bool alone = false);
 
+  size_t threads() const { return replicas_.size(); }
   const RoundedRbm& model() const { return replicas_.front().model; }
 
  private:
@@ -63,13 +65,14 @@ class Trainer {
     Chains chains;
   };
 
-  /// The buffers for batches of one size.
+  /// The buffers for batches of one size, on so many threads.
   struct Batch {
+    size_t threads;
     BatchSamples samples;
     std::vector<Share> shares;
   };
 
-  Batch& batch_of(size_t size);
+  Batch& batch_of(size_t size, size_t threads);
   void sample(Share& share, std::span<const size_t> rows, BatchSamples& samples);
   void ascend(Replica& replica, const BatchSamples& samples, double rate) const;
 
@@ -79,6 +82,7 @@ class Trainer {
   std::vector<float> input_means_;
   std::vector<Learner> copies_;
   std::vector<Replica> replicas_;
+  bool replicas_current_ = true;
   std::vector<Batch> batches_;
 };
 

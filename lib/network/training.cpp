@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/stopwatch.h"
+#include "network/crowding.h"
 #include "network/trainer.h"
 
 namespace abstrata {
@@ -53,6 +55,7 @@ TrainedLayer train_layer(const Rbm& start, const BitMatrix& data, const Training
   const auto tracked = checkpoint.track("training", state, curve, epoch, row);
 
   Trainer trainer(state, data, options);
+  Crowding crowding(trainer.threads());
   const BitMatrix watched = select_rows(
       data, Random(key.with("watched")).subset(data.rows(), std::min<size_t>(data.rows(), 1024)));
   const std::vector<int64_t> points = curve_epochs(options.epochs);
@@ -66,7 +69,10 @@ TrainedLayer train_layer(const Rbm& start, const BitMatrix& data, const Training
     while (row < data.rows()) {
       const size_t size = std::min(options.batch, data.rows() - row);
       const double progress = (epoch + static_cast<double>(row) / data.rows()) / options.epochs;
-      trainer.update(std::span(order).subspan(row, size), rate_at(options, progress));
+      const Stopwatch watch;
+      const double working_seconds = trainer.update(std::span(order).subspan(row, size),
+                                                    rate_at(options, progress), crowding.crowded());
+      crowding.record(watch.seconds(), working_seconds);
       row += size;
       checkpoint.reach();
     }

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+namespace abstrata {
+
+/// Notices when other programs take the cores. Threads that meet at every update then wait whole
+/// time slices for each other, and one thread alone is many times faster. Results are unaffected.
+class Crowding {
+ public:
+  explicit Crowding(size_t threads) : threads_(threads) {}
+
+  /// Whether the next update should be made by one thread.
+  bool crowded() const { return seconds_alone_ > 0; }
+
+  /// Takes an update's wall time, and the part of it in which the first thread was not waiting.
+  void record(double seconds, double working_seconds);
+
+ private:
+  struct Window {
+    size_t updates = 0;
+    double seconds = 0;
+    double least_work = INFINITY;
+  };
+
+  size_t threads_;
+  Window window_;
+  double seconds_alone_ = 0;
+};
+
+}  // namespace abstrata

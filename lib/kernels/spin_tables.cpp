@@ -7,8 +7,6 @@
 namespace abstrata {
 namespace {
 
-constexpr size_t group_size = SpinTables::group_size;
-
 /// Rounds without a library call, for sizes below 2^51.
 int64_t nearest_whole(double value) { return static_cast<int64_t>((value + 0x1.8p52) - 0x1.8p52); }
 

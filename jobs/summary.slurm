@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Writes NAME-summary.txt and .csv beside the results file NAME.h5. Submit it with submit.sh.
+# Writes NAME-summary.txt, NAME-summary.csv and, where gnuplot is installed, NAME-report/ beside the
+# results file NAME.h5. Submit it with submit.sh.
 #SBATCH --job-name=abstrata-summary
 
 # shellcheck source=jobs/site.sh
@@ -12,4 +13,7 @@ results=$1
 name=${results%.h5}
 abstrata-summary "$results" >"$name-summary.txt" || status=$?
 abstrata-summary "$results" --csv >"$name-summary.csv" || status=$?
+if command -v gnuplot >/dev/null; then
+  abstrata-summary "$results" --report "$name-report" || status=$?
+fi
 exit "$status"

@@ -66,6 +66,8 @@ def write_images(path, rows=300, side=6, seed=1):
     """Writes noisy copies of four patterns as IDX images, and returns their bits and labels."""
     random = np.random.default_rng(seed)
     labels = random.integers(4, size=rows)
-    bits = (random.random((4, side, side)) < 0.4)[labels] ^ (random.random((rows, side, side)) < 0.1)
+    bits = (random.random((4, side, side)) < 0.4)[labels] ^ (
+        random.random((rows, side, side)) < 0.1
+    )
     write_idx(path, bits * 255)
     return bits.reshape(rows, -1), labels

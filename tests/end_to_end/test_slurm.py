@@ -56,6 +56,7 @@ def test_a_requeue_in_mid_training_ends_with_the_same_bits_and_a_summary():
     assert "Stopped with" in Path(f"slurm-{job}.out").read_text()
     assert finished() == finished("undisturbed.h5")
     assert "hfm.kl" in Path("study-summary.csv").read_text()
+    assert Path("study-report/report.html").exists()
 
 
 def test_the_job_stops_before_its_time_limit_and_requeues_until_done():

@@ -37,9 +37,8 @@ def test_two_hosts_give_the_same_bits_as_one(hosts):
     toy("-o", "one.h5")
     # Takes the place of ssh.
     agent = Path("enter-second-host").resolve()
-    agent.write_text(
-        f'#!/bin/sh\nshift\nexec ip netns exec {hosts[1]} unshare --uts sh -c "hostname second; $*"\n'
-    )
+    enter = f'ip netns exec {hosts[1]} unshare --uts sh -c "hostname second; $*"'
+    agent.write_text(f"#!/bin/sh\nshift\nexec {enter}\n")
     agent.chmod(0o755)
     launcher = ["ip", "netns", "exec", hosts[0], "mpirun", "--mca", "plm_rsh_agent", str(agent)]
     launcher += ["--host", ",".join(ADDRESSES), "-n", "2"]

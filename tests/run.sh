@@ -10,5 +10,5 @@ ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=erro
 
 # Debian's Python, which sees Debian's packages.
 python=/usr/bin/python3
-[[ ! -e ${CONDA_PREFIX:-}/bin/pytest ]] || python=$CONDA_PREFIX/bin/python
+[[ ! -e ${CONDA_PREFIX:-/none}/bin/pytest ]] || python=$CONDA_PREFIX/bin/python
 "$python" -m pytest -q -rs --numprocesses=2 tests/end_to_end

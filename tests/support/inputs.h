@@ -12,9 +12,8 @@
 #include "core/random.h"
 
 /// Skips a test that needs the public data sets where they are not at hand.
-#define REQUIRE_TEST_DATA()                                                                      \
-  if (std::getenv("ABSTRATA_TEST_DATA") == nullptr) GTEST_SKIP() << "ABSTRATA_TEST_DATA is not " \
-                                                                    "set"
+#define REQUIRE_TEST_DATA() \
+  if (!std::getenv("ABSTRATA_TEST_DATA")) GTEST_SKIP() << "ABSTRATA_TEST_DATA is not set"
 
 namespace abstrata {
 

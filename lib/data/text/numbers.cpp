@@ -95,7 +95,8 @@ struct ColumnRoles {
 ColumnRoles column_roles(const TextTable& table, const Layout& layout) {
   const std::vector<ColumnKind>& kinds = table.shape().kinds;
   const auto names_rows = [&](size_t column) {
-    return kinds.size() > 1 && kinds[column] != ColumnKind::numbers && kinds[column] != ColumnKind::blank &&
+    return kinds.size() > 1 && kinds[column] != ColumnKind::numbers &&
+           kinds[column] != ColumnKind::blank &&
            (column == 0 || kinds[column] == ColumnKind::index);
   };
   ColumnRoles roles;
@@ -106,7 +107,8 @@ ColumnRoles column_roles(const TextTable& table, const Layout& layout) {
   std::erase_if(roles.values, [&](size_t column) {
     return kinds[column] == ColumnKind::blank || (layout.keep.empty() && names_rows(column));
   });
-  if (roles.values.empty()) refuse("no column of {} with values is left. Choose others.", table.file());
+  if (roles.values.empty())
+    refuse("no column of {} with values is left. Choose others.", table.file());
   roles.row_names = names_rows(0) && roles.values[0] != 0;
   return roles;
 }
@@ -209,7 +211,8 @@ void turn_rows_into_columns(TextTable& table, const ColumnRoles& roles, RawArray
   array.transposed = true;
   array.column_names.clear();
   if (!roles.row_names) return;
-  table.for_each_row([&](const TextRow& row) { array.column_names.push_back(cell_text(row.cells[0])); });
+  table.for_each_row(
+      [&](const TextRow& row) { array.column_names.push_back(cell_text(row.cells[0])); });
 }
 
 }  // namespace
@@ -225,10 +228,13 @@ RawArray read_text_matrix(ByteSource source, const Layout& layout) {
   const ColumnRoles roles = column_roles(table, {});
   const bool bit_strings = shape.bit_strings && roles.values.size() == 1;
   const bool turned = layout.samples == SampleAxis::columns;
-  RawArray array = bit_strings ? read_bit_strings(table, roles) : read_chosen_cells(table, turned ? Layout{} : layout);
+  RawArray array = bit_strings ? read_bit_strings(table, roles)
+                               : read_chosen_cells(table, turned ? Layout{} : layout);
   array.remarks = shape.remarks;
-  if (roles.row_names && (turned || layout.keep.empty())) array.remarks.emplace_back("the first column taken as row names");
-  if (std::count(shape.kinds.begin() + 1, shape.kinds.end(), ColumnKind::index) > 0 && layout.keep.empty()) {
+  if (roles.row_names && (turned || layout.keep.empty()))
+    array.remarks.emplace_back("the first column taken as row names");
+  if (std::count(shape.kinds.begin() + 1, shape.kinds.end(), ColumnKind::index) > 0 &&
+      layout.keep.empty()) {
     array.remarks.emplace_back("pandas' 'Unnamed: 0' left out");
   }
   if (turned) turn_rows_into_columns(table, roles, array);

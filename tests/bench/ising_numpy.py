@@ -190,7 +190,7 @@ def check(target: Target, terms: Reals, states: Reals) -> dict[str, float]:
     square = target.rms(np.mean(differences, 0)) ** 2
     noise = (np.mean([target.rms(d) ** 2 for d in differences]) - square) / 15
     return {
-        "error": np.sqrt(max(square - noise, 0)),
+        "error": np.sqrt(np.maximum(square - noise, 0)),
         "noise": np.sqrt(noise),
         "log_z_reverse": base - logsumexp(backward) + np.log(len(backward)),
         "cross_entropy": target.cross_entropy(terms, log_z),

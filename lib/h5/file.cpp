@@ -6,12 +6,22 @@
 namespace abstrata::h5 {
 namespace {
 
-Handle file_access(size_t alignment = 1) {
+Handle reading_access() {
   Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_file_locking(access.id(), false, true);
+  // Aligned addresses crowd into few buckets of HDF5's cache, so a larger cache is slower.
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  H5Pget_mdc_config(access.id(), &cache);
+  cache.min_size = cache.initial_size = cache.max_size = size_t{1} << 19;
+  check(H5Pset_mdc_config(access.id(), &cache), "size", "its cache");
+  return access;
+}
+
+Handle writing_access(size_t alignment = 1) {
+  Handle access = reading_access();
   H5Pset_alignment(access.id(), 1, alignment);
   // Later formats mark a file as open for writing, and refuse it after a crash.
   H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18);
-  H5Pset_file_locking(access.id(), false, true);
   return access;
 }
 
@@ -26,27 +36,26 @@ Handle making_groups() {
 
 File File::open(const std::filesystem::path& path) {
   const auto lock = enter();
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access.id(), false, true);
+  const Handle access = reading_access();
   return File(check(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id()), "open", path.native()));
 }
 
 File File::create(const std::filesystem::path& path, size_t alignment) {
   const auto lock = enter();
-  const Handle access = file_access(alignment);
+  const Handle access = writing_access(alignment);
   return File(check(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id()), "create",
                     path.native()));
 }
 
 File File::extend(const std::filesystem::path& path, size_t alignment) {
   const auto lock = enter();
-  const Handle access = file_access(alignment);
+  const Handle access = writing_access(alignment);
   return File(check(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()), "open", path.native()));
 }
 
 File File::open_on_all_ranks(const std::filesystem::path& path) {
   const auto lock = enter();
-  const Handle access = file_access();
+  const Handle access = writing_access();
   check(H5Pset_fapl_mpio(access.id(), MPI_COMM_WORLD, MPI_INFO_NULL), "use", "MPI-IO");
   return File(check(H5Fopen(path.c_str(), H5F_ACC_RDWR, access.id()), "open", path.native()));
 }

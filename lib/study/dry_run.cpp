@@ -22,15 +22,19 @@ void mark_finished(std::vector<GraphTask>& graph, const Plan& plan, const Index&
   for (TaskId id = 0; id < graph.size(); ++id) graph[id].done = finished.contains(plan.digest(id));
 }
 
-void calibrate(std::vector<GraphTask>& graph, const Plan& plan) {
+/// Scales the estimates by their trials. Returns the seconds that slow convergence could add.
+double calibrate(std::vector<GraphTask>& graph, const Plan& plan) {
   set_thread_count(1);
   std::map<std::string, double> ratios;
+  double extra_seconds = 0;
   for (TaskId id = 0; id < graph.size(); ++id) {
     const Cost& cost = plan.tasks()[id].cost;
     if (graph[id].done || !cost.trial) continue;
     if (!ratios.contains(cost.trial_name)) ratios[cost.trial_name] = cost.trial();
     graph[id].seconds *= ratios[cost.trial_name];
+    extra_seconds += cost.extra_seconds * ratios[cost.trial_name];
   }
+  return extra_seconds;
 }
 
 /// The most ranks that would be busy for at least 70% of the job.
@@ -91,17 +95,21 @@ std::string describe_job(const StudyFile& file, const JobOptions& options) {
   if (const auto earlier = open_earlier_results(options.results, layout, options.may_discard)) {
     mark_finished(graph, study.plan, earlier->index);
   }
-  calibrate(graph, study.plan);
+  const double extra_seconds = calibrate(graph, study.plan);
   const TaskQueue queue(graph);
+  const std::string at_worst = extra_seconds == 0
+                                   ? ""
+                                   : fmt::format("; up to {:.3g} if fits converge slowly",
+                                                 (queue.work_left() + extra_seconds) / 3600);
   const size_t ranks = worthwhile_ranks(graph, queue.work_left());
   return fmt::format(
       "{}\n"
-      "Core-hours:     {:.3g}, on cores like this one\n"
+      "Core-hours:     {:.3g}, on cores like this one{}\n"
       "Longest chain:  {}, on one thread\n"
       "Ranks:          up to {} are worth asking for; they would take {}\n"
       "Memory:         up to {} a rank\n"
       "Results file:   {}, about {}\n",
-      table_of_kinds(graph, study.plan), queue.work_left() / 3600,
+      table_of_kinds(graph, study.plan), queue.work_left() / 3600, at_worst,
       format_duration(queue.longest_chain()), ranks,
       format_duration(simulate_schedule(graph, ranks)), format_bytes(rank_bytes),
       options.results.string(), format_bytes(file_bytes(layout)));

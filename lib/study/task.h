@@ -31,6 +31,9 @@ struct Cost {
   /// the time that the formula behind `seconds` gives it. One trial is run for each `trial_name`.
   std::string trial_name;
   std::function<double()> trial;
+
+  /// What it may take beyond `seconds`, if how soon it converges depends on the data.
+  double extra_seconds = 0;
 };
 
 struct Task {

@@ -115,11 +115,10 @@ def forecast() -> None:
     }.items():
         Path("study.h5").unlink(missing_ok=True)
         plan, _ = start(study, 0, "--dry-run").communicate()
-        foretold = 3600 * float(re.findall(r"Core-hours: +([^,]+),", plan)[0])
+        hours = re.findall(r"\d[\d.e-]*", re.findall(r"Core-hours:.*", plan)[0])
+        foretold = " to ".join(f"{3600 * float(number):.0f}" for number in hours)
         seconds, _ = run_anew(study, 0)
-        print(
-            f"{name}: {foretold:.0f} s foretold, {seconds:.0f} s taken: {foretold / seconds:.2f}x"
-        )
+        print(f"{name}: {foretold} s foretold, {seconds:.0f} s taken")
 
 
 CASES: list[Callable[[], None]] = [scaling, tiny, size, idle, stopping, forecast]

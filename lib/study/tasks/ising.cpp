@@ -145,6 +145,13 @@ double ising_fit_seconds(size_t rows, size_t units, std::optional<double> budget
                   effort.check_seconds() + budget.value_or(INFINITY));
 }
 
+/// What a fit that uses its whole budget takes beyond the usual.
+double ising_extra_seconds(size_t rows, size_t units, std::optional<double> budget) {
+  if (units <= most_exact_ising_units) return 0;
+  const double most = budget.value_or(IsingEffort{rows, units}.default_budget());
+  return std::max(most - ising_fit_seconds(rows, units, budget), 0.0);
+}
+
 double ising_trial() {
   constexpr size_t units = 120;
   BitMatrix states(1024, units);
@@ -173,7 +180,9 @@ Cost ising_cost(const SampleFacts& facts, const IsingSettings& settings) {
   return {.seconds = seconds,
           .bytes = 4e7 + 280 * units * units + draws * (120 + 2 * units),
           .trial_name = "ising",
-          .trial = ising_trial};
+          .trial = ising_trial,
+          .extra_seconds =
+              (settings.held_out ? 2 : 1) * ising_extra_seconds(facts.rows, facts.columns, budget)};
 }
 
 void plan_ising(Study& study) {

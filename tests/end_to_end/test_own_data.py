@@ -151,3 +151,15 @@ def test_a_known_set_brings_its_labels():
     result = abstrata("run", "study.toml", "--data-dir", TEST_DATA, "-o", "out.h5")
     assert "5958 rows x 784 columns, 1032 test rows" in result.stderr
     assert set(stored("twos", "labels")) == {2}
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("0,1\n1,1\n0,0\n1,0\n", "line 1 ('0,1') taken as values"),
+        ("0,53\n1,25\n3,5\n2,75\n", "line 1 ('0,53') taken as two values"),
+    ],
+)
+def test_two_columns_that_could_be_another_file_say_how_they_were_read(text, said):
+    Path("pairs.csv").write_text(text)
+    assert said in abstrata("spectrum", "pairs.csv").stderr

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import h5py
 import pytest
-from programs import BIN, abstrata, run, summary, write_images
+from programs import BIN, abstrata, run, summary, write_idx, write_images
 from stored import finished, needs_system, records, toy, write_network_study, write_toy_study
 
 
@@ -220,3 +220,29 @@ def test_a_disk_that_fills_up_later_costs_only_the_checkpoints(small_disk):
         (small_disk / "filler").write_bytes(bytes(4_000_000))
     assert "no checkpoint was saved" in toy("-o", results, "--checkpoint-every=0").stderr
     assert finished(results) == finished("undisturbed.h5")
+
+
+@pytest.mark.parametrize(
+    ("addition", "named"),
+    [
+        ("epoks = 3", "line 8: unknown key training.epoks. Did you mean 'epochs'?"),
+        ('[data.b]\nsource = "absent.idx"', "absent.idx"),
+        ('[data.b]\nsource = "cut.idx"', "cut.idx is cut off"),
+        ('[data.b]\nsource = "narrow.idx"\n[data.c]\nunion = ["a", "b"]', "line 11: data.c.union"),
+        (
+            '[data.b]\nsource = "images.idx"\nlabel_file = "labels.idx"\nlabels = [7]',
+            "data.b.labels",
+        ),
+    ],
+)
+def test_bad_input_is_refused_once_and_leaves_existing_results_untouched(addition, named):
+    write_network_study()
+    study()
+    before = Path("study.h5").read_bytes()
+    Path("cut.idx").write_bytes(Path("images.idx").read_bytes()[:-5])
+    write_idx("labels.idx", write_images("narrow.idx", side=4)[1])
+    write_network_study(more=addition)
+    message = study(ranks=3, code=2).stderr
+    assert named in message
+    assert message.count("error:") == 1
+    assert Path("study.h5").read_bytes() == before

@@ -191,6 +191,20 @@ ColumnKind kind_of(size_t column, ProbedLines rows, const std::vector<std::strin
   return all_cells(is_word) ? ColumnKind::text : ColumnKind::numbers;
 }
 
+/// Two columns with no header look just like two other kinds of file, so say how they were read.
+void remark_on_two_columns(ProbedLines rows, bool header_is_given, TextShape& shape) {
+  if (shape.kinds.size() != 2 || !shape.names.empty()) return;
+  const std::string first = fmt::format("line {} ('{}')", rows[0].number, excerpt(rows[0].text));
+  if (!header_is_given && cell_at(rows[0], 0) == "0" && cell_at(rows[0], 1) == "1") {
+    shape.remarks.push_back(first + " taken as values: set `header` if it holds names");
+  }
+  const auto could_be_decimal = [](const ProbedLine& row) { return is_digits(cell_at(row, 1)); };
+  if (shape.separator == ',' && std::ranges::all_of(rows, could_be_decimal) &&
+      all_numbers(rows, [](double x) { return x == std::trunc(x); })) {
+    shape.remarks.push_back(first + " taken as two values: a single column needs decimal points");
+  }
+}
+
 }  // namespace
 
 TextShape find_shape(std::string_view text, const std::string& file, std::optional<bool> header) {
@@ -221,6 +235,7 @@ TextShape find_shape(std::string_view text, const std::string& file, std::option
   for (size_t column = 0; column < columns; ++column) {
     shape.kinds.push_back(kind_of(column, lines.subspan(start), shape.names));
   }
+  remark_on_two_columns(lines.subspan(start), header.has_value(), shape);
   shape.bit_strings =
       usual_value(probe, [](const ProbedLine& line) -> size_t {
         return line.filled > 0 && is_bit_string(line.cells[line.filled - 1]) ? 1 : 0;

@@ -8,12 +8,13 @@ static_assert(std::is_same_v<hid_t, int64_t>);
 
 std::unique_lock<std::recursive_mutex> enter() {
   auto lock = lock_libraries();
-  static std::once_flag started;
-  std::call_once(started, [] {
+  // Some builds of HDF5 keep their error settings by thread.
+  thread_local bool started = false;
+  if (!std::exchange(started, true)) {
     // HDF5's exit handler crashes on a file that failed to close, as on a full disk.
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  });
+  }
   return lock;
 }
 

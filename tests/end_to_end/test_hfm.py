@@ -56,7 +56,7 @@ def test_breadth_can_be_added_to_a_finished_study():
     rows = csv_rows(summary("study.h5", "--csv").stdout)
     found = {(r["data"], r["item"], r["layer"]) for r in rows if r["quantity"] == "breadth.kl"}
     pairs = [("few", "200"), ("both", "200"), ("other", "300"), ("both", "300")]
-    assert found == {(*pair, layer) for pair in pairs for layer in "234"}
+    assert found == {(*pair, layer) for pair in pairs for layer in "1234"}
     place = {"data": "few", "seed": 1, "layer": 4}
     assert value(rows, "breadth.kl", **place) == value(rows, "hfm.kl", **place)
     text = summary("study.h5").stdout

@@ -246,3 +246,20 @@ def test_bad_input_is_refused_once_and_leaves_existing_results_untouched(additio
     assert named in message
     assert message.count("error:") == 1
     assert Path("study.h5").read_bytes() == before
+
+
+def test_a_study_with_every_analysis_grows_deeper_and_wider():
+    analyses = """
+        [data.b]
+        source = "images.idx"
+        rows = 100
+        [analysis]
+        run = ["hfm", "ising", "spectrum", "likelihood"]
+        breadth = ["b", "a"]
+        plasticity = [["a", "b"]]
+    """
+    write_network_study(seeds=1, layers=(8, 6, 5, 4), more=analyses)
+    study()
+    before = finished()
+    study("--set=network.layers=[8,6,5,4,3]", "--set=seeds=2", "--set=variant.v.training.steps=1")
+    assert finished().items() >= before.items()

@@ -71,15 +71,13 @@ std::vector<BreadthStep> read_breadth_steps(const Study& study) {
   return steps;
 }
 
-/// The deepest layers of `data`, by variant and seed.
-auto deepest_layers_of(const std::vector<Layer>& layers, const std::string& data) {
+/// The layers of `data`, by variant and seed. The verdict needs only the deepest, but which those
+/// are changes when a study grows.
+auto stacks_of(const std::vector<Layer>& layers, const std::string& data) {
   std::map<std::pair<std::string, int64_t>, std::vector<const Layer*>> stacks;
   for (const Layer& layer : layers) {
     if (layer.place.data != data || layer.place.layer == 0) continue;
-    std::vector<const Layer*>& stack = stacks[{layer.place.variant, layer.place.seed}];
-    stack.push_back(&layer);
-    std::ranges::sort(stack, std::greater{}, [](const Layer* one) { return one->place.layer; });
-    stack.resize(std::min(stack.size(), breadth_layers));
+    stacks[{layer.place.variant, layer.place.seed}].push_back(&layer);
   }
   return stacks;
 }
@@ -91,14 +89,14 @@ void plan_breadth(Study& study) {
   if (layers.empty()) study.notes.emplace_back("analysis.breadth is not used without \"hfm\".");
   const HfmSettings settings(study);
   for (const BreadthStep& step : steps) {
-    auto wide_stacks = deepest_layers_of(layers, step.wide);
-    for (const auto& [run, narrow] : deepest_layers_of(layers, step.narrow)) {
-      const std::vector<const Layer*>& wide = wide_stacks[run];
-      for (size_t i = 0; i < std::min(narrow.size(), wide.size()); ++i) {
-        const size_t rows = std::min(narrow[i]->facts.rows, wide[i]->facts.rows);
-        study.plan.add(breadth_task(*narrow[i], rows, settings));
-        study.plan.add(breadth_task(*wide[i], rows, settings));
-      }
+    const auto wide_stacks = stacks_of(layers, step.wide);
+    for (auto [run, both] : stacks_of(layers, step.narrow)) {
+      const auto wide = wide_stacks.find(run);
+      if (wide == wide_stacks.end()) continue;
+      both.insert(both.end(), wide->second.begin(), wide->second.end());
+      size_t rows = SIZE_MAX;
+      for (const Layer* layer : both) rows = std::min(rows, layer->facts.rows);
+      for (const Layer* layer : both) study.plan.add(breadth_task(*layer, rows, settings));
     }
   }
 }

@@ -10,6 +10,7 @@ TaskQueue::TaskQueue(std::vector<GraphTask> tasks)
       unmet_(tasks_.size()),
       chain_(tasks_.size()),
       blocked_(tasks_.size()),
+      trifle_(tasks_.size()),
       tally_{.total = tasks_.size()} {
   for (size_t task = tasks_.size(); task-- > 0;) {
     if (tasks_[task].done) {
@@ -24,13 +25,36 @@ TaskQueue::TaskQueue(std::vector<GraphTask> tasks)
       chain_[need] = std::max(chain_[need], chain_[task]);
       ++unmet_[task];
     }
-    if (unmet_[task] == 0) ready_.emplace(-chain_[task], task);
   }
+  mark_trifles();
+  for (size_t task = 0; task < tasks_.size(); ++task) {
+    if (!tasks_[task].done && unmet_[task] == 0) make_ready(task);
+  }
+}
+
+void TaskQueue::mark_trifles() {
+  std::multimap<double, size_t> by_chain;
+  for (size_t task = 0; task < tasks_.size(); ++task) {
+    if (!tasks_[task].done) by_chain.emplace(chain_[task], task);
+  }
+  double allowance = by_chain.empty() ? 0 : by_chain.rbegin()->first / 100;
+  for (const auto& [chain, task] : by_chain) {
+    allowance -= tasks_[task].seconds;
+    if (allowance <= 0) return;
+    trifle_[task] = true;
+  }
+}
+
+void TaskQueue::make_ready(size_t task) {
+  ready_.emplace(-chain_[task], task);
+  if (trifle_[task]) ready_trifles_.insert(task);
 }
 
 std::optional<size_t> TaskQueue::take(double now) {
   if (ready_.empty()) return std::nullopt;
-  const size_t task = ready_.extract(ready_.begin()).value().second;
+  const size_t task = ready_trifles_.empty() ? ready_.begin()->second : *ready_trifles_.begin();
+  ready_.erase({-chain_[task], task});
+  ready_trifles_.erase(task);
   started_[task] = now;
   return task;
 }
@@ -38,7 +62,7 @@ std::optional<size_t> TaskQueue::take(double now) {
 void TaskQueue::finish(size_t task, TaskOutcome outcome, double now) {
   const double seconds = now - started_.extract(task).mapped();
   if (outcome == TaskOutcome::stopped) {
-    ready_.emplace(-chain_[task], task);
+    make_ready(task);
     return;
   }
   work_left_ -= tasks_[task].seconds;
@@ -51,7 +75,7 @@ void TaskQueue::finish(size_t task, TaskOutcome outcome, double now) {
   estimated_so_far_ += tasks_[task].seconds;
   measured_so_far_ += seconds;
   for (const size_t dependant : dependants_[task]) {
-    if (--unmet_[dependant] == 0) ready_.emplace(-chain_[dependant], dependant);
+    if (--unmet_[dependant] == 0) make_ready(dependant);
   }
 }
 

@@ -26,6 +26,13 @@ TEST(TaskQueue, StartsTheLongestChainFirstNotTheLongestTask) {
   EXPECT_EQ(queue.take(0), std::nullopt);
 }
 
+TEST(TaskQueue, TriflesGoFirstUpToAHundredthOfTheLongestChain) {
+  TaskQueue queue({{{}, 100}, {{}, 0.7}, {{}, 0.4}});
+  EXPECT_EQ(queue.take(0), 2U);
+  EXPECT_EQ(queue.take(0), 0U);
+  EXPECT_EQ(queue.take(0), 1U);
+}
+
 RC_GTEST_PROP(TaskQueue, RunsExactlyTheMissingTasksWhoseNeedsSucceed, (uint8_t size)) {
   Random random(test_key(size));
   const std::vector<GraphTask> graph = random_graph(size, random);

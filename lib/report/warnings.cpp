@@ -12,12 +12,17 @@ namespace {
 
 constexpr double idle_share_to_warn_of = 0.1;
 
+std::string remedy_for(const std::string& family) {
+  if (family == "ising") return " Raise ising.budget.";
+  return family == "likelihood" ? " Raise likelihood.steps." : "";
+}
+
 std::optional<Warning> warning_about(const Scalar& scalar) {
   if (scalar.flag == Flag::unconverged) {
+    const std::string family(family_of(scalar.quantity));
     return Warning{
-        .problem = fmt::format("the {} computation is unconverged", family_of(scalar.quantity)),
-        .advice =
-            "Its numbers may be far off, and verdicts leave them out. Give it a longer budget."};
+        .problem = fmt::format("the {} computation is unconverged", family),
+        .advice = "Its numbers may be far off, and verdicts leave them out." + remedy_for(family)};
   }
   const bool saturated = scalar.quantity == "training.saturated";
   if ((saturated || scalar.quantity == "training.dead") && scalar.value >= idle_share_to_warn_of) {

@@ -1,12 +1,13 @@
 add_library(abstrata_command_line STATIC common/command_line.cpp)
 target_include_directories(abstrata_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(abstrata_command_line PUBLIC abstrata_core PRIVATE Boost::program_options)
+target_link_libraries(abstrata_command_line PUBLIC abstrata_system PRIVATE Boost::program_options)
 
 file(GLOB commands CONFIGURE_DEPENDS abstrata/*.cpp)
 add_library(abstrata_commands OBJECT ${commands})
-target_link_libraries(abstrata_commands PUBLIC abstrata_command_line abstrata_report abstrata_study)
+target_link_libraries(abstrata_commands PUBLIC abstrata_command_line abstrata_job abstrata_report
+                                               abstrata_tasks)
 add_executable(abstrata)
-target_link_libraries(abstrata PRIVATE abstrata_commands abstrata_study)
+target_link_libraries(abstrata PRIVATE abstrata_commands abstrata_tasks)
 
 file(GLOB summary CONFIGURE_DEPENDS summary/*.cpp)
 add_executable(abstrata-summary ${summary})

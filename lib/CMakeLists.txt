@@ -1,15 +1,17 @@
 # A library uses only those above it.
-abstrata_library(core PUBLIC fmt::fmt OpenMP::OpenMP_CXX Threads::Threads PRIVATE PkgConfig::xxhash)
+abstrata_library(core PUBLIC fmt::fmt PRIVATE PkgConfig::xxhash)
 set(compiler "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${CMAKE_BUILD_TYPE}")
 target_compile_definitions(abstrata_core
                            PRIVATE "ABSTRATA_BUILD=\"abstrata ${PROJECT_VERSION} (${compiler})\"")
 
-abstrata_library(h5 PUBLIC abstrata_core PRIVATE HDF5::HDF5 MPI::MPI_CXX)
+abstrata_library(system PUBLIC abstrata_core OpenMP::OpenMP_CXX Threads::Threads)
 
-abstrata_library(kernels PUBLIC abstrata_core PRIVATE hwy::hwy)
+abstrata_library(h5 PUBLIC abstrata_system PRIVATE HDF5::HDF5 MPI::MPI_CXX)
+
+abstrata_library(kernels PUBLIC abstrata_system PRIVATE hwy::hwy)
 include(kernels/targets.cmake)
 
-abstrata_library(data PUBLIC abstrata_core PRIVATE abstrata_h5 abstrata_kernels Boost::headers
+abstrata_library(data PUBLIC abstrata_system PRIVATE abstrata_h5 abstrata_kernels Boost::headers
                  LibArchive::LibArchive ZLIB::ZLIB)
 # Without libcurl everything builds, and `abstrata fetch` says what is missing.
 if(CURL_FOUND)
@@ -26,8 +28,13 @@ abstrata_library(store PUBLIC abstrata_h5)
 abstrata_library(report PUBLIC abstrata_store PRIVATE abstrata_analysis abstrata_data
                  Boost::headers tomlplusplus::tomlplusplus)
 
-abstrata_library(schedule PUBLIC abstrata_core PRIVATE MPI::MPI_CXX)
+abstrata_library(schedule PUBLIC abstrata_system PRIVATE MPI::MPI_CXX)
+
+abstrata_library(settings PUBLIC abstrata_system PRIVATE tomlplusplus::tomlplusplus)
+
+abstrata_library(plan PUBLIC abstrata_settings abstrata_store)
 
 # Objects, not an archive: planners register themselves, so nothing refers to their files.
-abstrata_library(study OBJECT PUBLIC abstrata_analysis abstrata_data abstrata_network
-                 abstrata_schedule abstrata_store PRIVATE tomlplusplus::tomlplusplus)
+abstrata_library(tasks OBJECT PUBLIC abstrata_analysis abstrata_data abstrata_network abstrata_plan)
+
+abstrata_library(job PUBLIC abstrata_plan abstrata_schedule)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "common/command_line.h"
-#include "study/study_file.h"
+#include "settings/study_file.h"
 
 namespace abstrata {
 

@@ -3,7 +3,7 @@
 #include "abstrata/commands.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "data/fetch.h"
+#include "data/fetch/fetch.h"
 #include "schedule/ranks.h"
 
 namespace abstrata {

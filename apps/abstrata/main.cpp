@@ -3,10 +3,10 @@
 #include "abstrata/commands.h"
 #include "core/build_info.h"
 #include "core/error.h"
-#include "core/memory.h"
 #include "core/text.h"
 #include "schedule/cpus.h"
 #include "schedule/ranks.h"
+#include "system/memory.h"
 
 namespace abstrata {
 namespace {

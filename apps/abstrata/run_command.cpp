@@ -2,12 +2,12 @@
 #include <iostream>
 
 #include "abstrata/commands.h"
-#include "core/files.h"
-#include "core/stop.h"
+#include "job/dry_run.h"
+#include "job/job.h"
 #include "report/csv.h"
 #include "report/summary.h"
-#include "study/dry_run.h"
-#include "study/job.h"
+#include "system/files.h"
+#include "system/stop.h"
 
 namespace abstrata {
 namespace {

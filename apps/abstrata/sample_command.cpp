@@ -4,16 +4,16 @@
 
 #include "abstrata/commands.h"
 #include "core/error.h"
-#include "core/files.h"
-#include "core/memory.h"
 #include "core/text.h"
-#include "data/npy.h"
-#include "data/picture_sheet.h"
+#include "data/formats/npy.h"
+#include "data/formats/picture_sheet.h"
 #include "data/reader.h"
 #include "network/generation.h"
 #include "network/propagation.h"
 #include "schedule/ranks.h"
 #include "store/results.h"
+#include "system/files.h"
+#include "system/memory.h"
 
 namespace abstrata {
 namespace {

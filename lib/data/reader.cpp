@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "core/error.h"
-#include "data/columns.h"
-#include "data/containers.h"
-#include "data/idx.h"
-#include "data/npy.h"
+#include "data/formats/containers.h"
+#include "data/formats/idx.h"
+#include "data/formats/npy.h"
+#include "data/prepare/columns.h"
 #include "data/text/numbers.h"
 
 namespace abstrata {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/samples.h"
-#include "data/encode.h"
-#include "data/raw_array.h"
+#include "data/formats/raw_array.h"
+#include "data/prepare/encode.h"
 
 namespace abstrata {
 

@@ -6,8 +6,8 @@
 
 #include <string_view>
 
-#include "core/library_lock.h"
 #include "h5/h5.h"
+#include "system/library_lock.h"
 
 namespace abstrata::h5 {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/threads.h"
 #include "kernels/instruction_set.h"
+#include "system/threads.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/matrix_product.cpp"

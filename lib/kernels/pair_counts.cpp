@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/threads.h"
 #include "kernels/instruction_set.h"
+#include "system/threads.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/pair_counts.cpp"

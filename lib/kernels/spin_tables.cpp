@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/threads.h"
 #include "kernels/spin_chains.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

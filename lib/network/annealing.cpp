@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/threads.h"
-#include "kernels/tempering.h"
+#include "kernels/blending.h"
 #include "network/chains.h"
 #include "network/likelihood.h"
+#include "system/threads.h"
 
 // The path runs over joint states: p(v, h) is proportional to exp(t (v W h + a v + b h) + (1 - t)
 // a0 v), with t from 0 to 1. The weights are then sums of the integer fields that the chains have.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/threads.h"
 #include "network/chains.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -5,9 +5,9 @@
 #include <functional>
 #include <numeric>
 
-#include "core/threads.h"
 #include "kernels/softplus.h"
 #include "network/chains.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/threads.h"
 #include "network/chains.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "core/stopwatch.h"
-#include "core/threads.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "core/error.h"
-#include "core/files.h"
-#include "data/npy.h"
+#include "data/formats/npy.h"
 #include "h5/h5.h"
 #include "report/escaping.h"
 #include "report/output_folder.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

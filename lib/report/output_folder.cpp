@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "core/error.h"
-#include "core/files.h"
 #include "core/text.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

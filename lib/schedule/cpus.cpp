@@ -12,7 +12,7 @@
 #include <string_view>
 
 #include "core/archive.h"
-#include "core/files.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

@@ -8,9 +8,9 @@
 #include <thread>
 
 #include "core/error.h"
-#include "core/library_lock.h"
 #include "core/stopwatch.h"
 #include "schedule/polling.h"
+#include "system/library_lock.h"
 
 namespace abstrata {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "core/stop.h"
 #include "core/stopwatch.h"
 #include "schedule/polling.h"
+#include "system/stop.h"
 
 namespace abstrata {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/stopwatch.h"
-#include "core/threads.h"
+#include "system/threads.h"
 
 namespace abstrata {
 

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

@@ -8,9 +8,9 @@
 #include <map>
 
 #include "core/error.h"
-#include "core/files.h"
-#include "core/stop.h"
 #include "core/text.h"
+#include "system/files.h"
+#include "system/stop.h"
 
 namespace abstrata {
 namespace {

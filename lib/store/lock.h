@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/files.h"
+#include "system/files.h"
 
 namespace abstrata {
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 
 #include "core/error.h"
-#include "core/files.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
 #include "store/layout.h"
+#include "system/files.h"
 
 namespace abstrata {
 

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "core/threads.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

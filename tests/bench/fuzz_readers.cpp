@@ -9,9 +9,9 @@
 #include <fstream>
 
 #include "core/error.h"
-#include "core/files.h"
 #include "core/stopwatch.h"
 #include "data/reader.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <ctime>
 
-#include "core/memory.h"
 #include "data/reader.h"
+#include "system/memory.h"
 
 namespace {
 

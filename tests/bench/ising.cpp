@@ -7,8 +7,8 @@
 #include <ctime>
 
 #include "analysis/ising/fit.h"
-#include "core/memory.h"
 #include "data/reader.h"
+#include "system/memory.h"
 
 int main(int argc, char** argv) {
   using namespace abstrata;

@@ -7,8 +7,8 @@
 #include <ctime>
 #include <numeric>
 
-#include "core/threads.h"
 #include "data/reader.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

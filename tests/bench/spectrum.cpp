@@ -8,8 +8,8 @@
 #include <ctime>
 
 #include "core/error.h"
-#include "core/threads.h"
 #include "data/reader.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

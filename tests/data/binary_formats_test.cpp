@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
 #include "data/files.h"
-#include "data/npy.h"
+#include "data/formats/npy.h"
 #include "h5/damage.h"
 #include "h5/h5.h"
 

@@ -1,11 +1,11 @@
-#include "data/coding.h"
+#include "data/prepare/coding.h"
 
 #include <rapidcheck.h>
 
 #include <cmath>
 #include <set>
 
-#include "data/selection.h"
+#include "data/prepare/selection.h"
 #include "support/inputs.h"
 #include "support/instruction_sets.h"
 

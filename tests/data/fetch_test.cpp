@@ -1,10 +1,10 @@
-#include "data/fetch.h"
+#include "data/fetch/fetch.h"
 
 #include <sstream>
 
-#include "core/files.h"
 #include "data/loopback_server.h"
 #include "support/inputs.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

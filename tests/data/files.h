@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/files.h"
 #include "data/reader.h"
 #include "support/inputs.h"
+#include "system/files.h"
 
 namespace abstrata {
 

@@ -1,12 +1,12 @@
-#include "data/spikes.h"
+#include "data/spikes/spikes.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "core/files.h"
-#include "data/npy.h"
-#include "data/spike_bins.h"
+#include "data/formats/npy.h"
+#include "data/spikes/bins.h"
 #include "support/inputs.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

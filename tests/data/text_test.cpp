@@ -1,7 +1,7 @@
 #include <rapidcheck.h>
 
 #include "data/files.h"
-#include "data/text_table.h"
+#include "data/text/table.h"
 
 namespace abstrata {
 namespace {

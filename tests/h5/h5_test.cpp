@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "core/files.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "core/threads.h"
 #include "network/dense_rbm.h"
 #include "network/trainer.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

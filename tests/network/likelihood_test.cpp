@@ -2,12 +2,12 @@
 
 #include <gtest/gtest.h>
 
-#include "core/threads.h"
 #include "data/reader.h"
 #include "network/annealing.h"
 #include "network/dense_rbm.h"
 #include "network/training.h"
 #include "support/interruptions.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -5,13 +5,13 @@
 
 #include <set>
 
-#include "core/threads.h"
 #include "data/reader.h"
 #include "network/chains.h"
 #include "network/dense_rbm.h"
 #include "network/likelihood.h"
 #include "support/instruction_sets.h"
 #include "support/interruptions.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "core/files.h"
 #include "store/lock.h"
 #include "store/results.h"
 #include "support/inputs.h"
+#include "system/files.h"
 
 namespace abstrata {
 namespace {

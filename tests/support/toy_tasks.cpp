@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "core/error.h"
+#include "plan/study.h"
 #include "schedule/ranks.h"
-#include "study/study.h"
 
 namespace abstrata {
 namespace {

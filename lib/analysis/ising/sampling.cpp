@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/threads.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

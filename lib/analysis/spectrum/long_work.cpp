@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/stop.h"
-#include "core/threads.h"
+#include "system/stop.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -1,6 +1,6 @@
 #include "analysis/spectrum/outer_products.h"
 
-#include "core/threads.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "analysis/spectrum/vectors.h"
-#include "core/threads.h"
 #include "kernels/dense.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

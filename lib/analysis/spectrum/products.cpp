@@ -4,9 +4,9 @@
 
 #include "analysis/spectrum/long_work.h"
 #include "analysis/spectrum/outer_products.h"
-#include "core/threads.h"
 #include "kernels/dense.h"
 #include "kernels/pair_counts.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

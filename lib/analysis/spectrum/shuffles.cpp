@@ -6,7 +6,7 @@
 #include "analysis/spectrum/long_work.h"
 #include "analysis/spectrum/outer_products.h"
 #include "analysis/spectrum/products.h"
-#include "core/threads.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

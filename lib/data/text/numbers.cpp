@@ -4,10 +4,10 @@
 #include <array>
 
 #include "core/error.h"
-#include "core/memory.h"
-#include "data/columns.h"
 #include "data/huge_pages.h"
-#include "data/text_table.h"
+#include "data/prepare/columns.h"
+#include "data/text/table.h"
+#include "system/memory.h"
 
 namespace abstrata {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "data/byte_source.h"
-#include "data/raw_array.h"
+#include "data/formats/byte_source.h"
+#include "data/formats/raw_array.h"
 #include "data/reader.h"
 
 namespace abstrata {

@@ -10,11 +10,11 @@
 #include <cstring>
 
 #include "core/error.h"
-#include "core/files.h"
-#include "core/threads.h"
 #include "report/escaping.h"
 #include "report/figures/layout.h"
 #include "report/output_folder.h"
+#include "system/files.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

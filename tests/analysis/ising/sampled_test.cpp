@@ -4,10 +4,10 @@
 #include "analysis/ising/learning.h"
 #include "analysis/ising/measures.h"
 #include "analysis/ising/sampled_fit.h"
-#include "core/threads.h"
 #include "support/inputs.h"
 #include "support/interruptions.h"
 #include "support/ising_models.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

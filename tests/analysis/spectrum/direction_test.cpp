@@ -4,10 +4,10 @@
 
 #include "analysis/spectrum/theory.h"
 #include "analysis/spectrum/vectors.h"
-#include "core/stop.h"
 #include "kernels/dense.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"
+#include "system/stop.h"
 
 namespace abstrata {
 namespace {

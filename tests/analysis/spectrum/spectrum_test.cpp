@@ -4,11 +4,11 @@
 #include <rapidcheck/gtest.h>
 
 #include "analysis/spectrum/products.h"
-#include "core/threads.h"
 #include "kernels/dense.h"
 #include "kernels/instruction_set.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"
+#include "system/threads.h"
 
 namespace abstrata {
 namespace {

@@ -1,0 +1,83 @@
+#include "data/prepare/columns.h"
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace abstrata {
+namespace {
+
+std::optional<size_t> as_position(std::string_view word) {
+  size_t number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  if (error != std::errc() || end != word.data() + word.size()) return {};
+  return number;
+}
+
+std::unordered_multimap<std::string_view, size_t> index_names(std::span<const std::string> names) {
+  std::unordered_multimap<std::string_view, size_t> columns(names.size());
+  for (size_t column = 0; column < names.size(); ++column) columns.emplace(names[column], column);
+  return columns;
+}
+
+struct ColumnFinder {
+  size_t count;
+  std::span<const std::string> names;
+  const std::string& origin;
+  std::unordered_multimap<std::string_view, size_t> named = index_names(names);
+  bool by_position =
+      std::ranges::none_of(names, [](const auto& name) { return as_position(name).has_value(); });
+
+  size_t find(const std::string& word) const {
+    const size_t matches = named.count(word);
+    if (matches == 1) return named.find(word)->second;
+    if (matches > 1) refuse("{} has {} columns named '{}'. Rename them.", origin, matches, word);
+    const size_t position = by_position ? as_position(word).value_or(0) : 0;
+    if (position >= 1 && position <= count) return position - 1;
+    if (names.empty()) {
+      refuse("{} has no column '{}'. Its columns have no names: give numbers from 1 to {}.", origin,
+             word, count);
+    }
+    std::vector<std::string> valid(names.begin(), names.end());
+    std::erase(valid, "");
+    const bool listable = valid.size() <= 50 || !nearest_word(word, valid).empty();
+    refuse("{} has no column '{}'. {}", origin, word,
+           listable
+               ? suggest(word, valid)
+               : fmt::format("Its columns run from '{}' to '{}'.", valid.front(), valid.back()));
+  }
+
+  /// Sets `kept` to `value` for each column that `words` name.
+  void mark(std::span<const std::string> words, bool value, std::vector<bool>& kept) const {
+    for (const std::string& word : words) {
+      const size_t colon = named.contains(word) ? word.npos : word.find(':');
+      const size_t first = find(word.substr(0, colon));
+      const size_t last = colon == word.npos ? first : find(word.substr(colon + 1));
+      if (last < first) refuse("the range '{}' runs backwards in {}. Swap its ends.", word, origin);
+      for (size_t column = first; column <= last; ++column) kept[column] = value;
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<size_t> choose_columns(size_t count, std::span<const std::string> names,
+                                   const Layout& layout, const std::string& origin) {
+  std::vector<bool> kept(count, layout.keep.empty());
+  if (layout.chooses_columns()) {
+    const ColumnFinder finder{count, names, origin};
+    finder.mark(layout.keep, true, kept);
+    finder.mark(layout.drop, false, kept);
+  }
+  std::vector<size_t> columns;
+  for (size_t column = 0; column < count; ++column) {
+    if (kept[column]) columns.push_back(column);
+  }
+  if (columns.empty()) refuse("no column of {} is left. Drop fewer.", origin);
+  return columns;
+}
+
+}  // namespace abstrata

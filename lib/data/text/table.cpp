@@ -1,0 +1,124 @@
+#include "data/text/table.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "data/text/decimal.h"
+
+namespace abstrata {
+namespace {
+
+/// Whether the comma in a number could also set off thousands, as in 1,234.
+bool could_be_thousands(std::string_view cell) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  const size_t comma = cell.find(',');
+  return comma <= 3 && cell[0] != '0' && cell.size() == comma + 4;
+}
+
+}  // namespace
+
+TextTable::TextTable(ByteSource source, std::optional<bool> header)
+    : file_(source.name()),
+      text_(normalise_text(source.rest(), file_)),
+      shape_(find_shape(text_, file_, header)),
+      commas_are_decimal_(shape_.separator == ';') {}
+
+void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit,
+                             const std::function<bool(const LineCursor&)>& take_whole) {
+  TextRow row;
+  size_t empty_rows = 0;
+  for (LineCursor cursor = shape_.body; cursor.advance();) {
+    if (cursor.comment || (take_whole && take_whole(cursor))) continue;
+    row.line = cursor.number;
+    split_cells(cursor.line, shape_.separator, row.cells);
+    if (filled_cells(row.cells) == 0) {
+      ++empty_rows;
+      continue;
+    }
+    fit_to_columns(row);
+    visit(row);
+  }
+  check_decimal_marks();
+  if (empty_rows > 0) {
+    shape_.remarks.push_back(
+        fmt::format("{} row{} of empty cells skipped", empty_rows, empty_rows > 1 ? "s" : ""));
+  }
+}
+
+void TextTable::fit_to_columns(TextRow& row) const {
+  const size_t filled = filled_cells(row.cells);
+  if (filled > columns() || row.cells.size() < columns()) {
+    refuse(
+        "{}, line {} has {} value{}, and the other rows have {}. Give every row the same "
+        "columns, or start the line with # to skip it.",
+        file_, row.line, filled, filled > 1 ? "s" : "", columns());
+  }
+  row.cells.resize(columns());
+}
+
+double TextTable::number(const TextRow& row, size_t column) {
+  const std::string_view cell = row.cells[column];
+  if (const std::optional<double> value = parse_number(cell)) {
+    if (cell.size() > 1) note_decimal_mark(cell, row.line);
+    return *value;
+  }
+  const std::string where = place(row.line, column);
+  if (is_missing(cell)) {
+    refuse("{} {}. Fill in the value or remove the row.", where,
+           cell.empty() ? "is empty" : "holds " + excerpt(cell));
+  }
+  LineCursor first = shape_.body;
+  first.advance();
+  refuse(
+      "{} holds '{}', which is not a number. {}", where, excerpt(cell),
+      first.number == row.line && shape_.names.empty()
+          ? "Correct it or, if this line holds the columns' names, set `header` (--header) to true."
+          : "Correct it, or start the line with # to skip it.");
+}
+
+bool TextTable::read_plain_numbers(std::string_view text, std::span<double> numbers) const {
+  // `number` is to see the first decimal point, which it notes.
+  if (first_point_.line == 0 && text.find('.') != std::string_view::npos) return false;
+  text = text.substr(0, text.find_last_not_of(' ') + 1);
+  const char* next = text.data();
+  const char* const end = next + text.size();
+  for (double& value : numbers) {
+    if (&value != numbers.data() && (next == end || *next++ != shape_.separator)) return false;
+    while (next != end && *next == ' ') ++next;
+    next = read_decimal(next, end, value);
+    if (next == nullptr) return false;
+  }
+  return next == end;
+}
+
+std::string TextTable::place(size_t line, size_t column) const {
+  const bool named = !shape_.names.empty() && !shape_.names[column].empty();
+  return fmt::format(
+      "{}, line {}, column {}", file_, line,
+      named ? "'" + excerpt(shape_.names[column]) + "'" : std::to_string(column + 1));
+}
+
+void TextTable::note_decimal_mark(std::string_view cell, size_t line) {
+  const auto mark =
+      std::ranges::find_if(cell, [](char sign) { return sign == '.' || sign == ','; });
+  if (mark == cell.end()) return;
+  MarkedCell& first = *mark == '.' ? first_point_ : first_comma_;
+  if (first.line == 0) first = {cell, line};
+  if (*mark == ',' && !commas_are_decimal_) commas_are_decimal_ = !could_be_thousands(cell);
+}
+
+void TextTable::check_decimal_marks() const {
+  if (first_comma_.line == 0) return;
+  constexpr std::string_view remedy = "Save it with decimal points and no thousands separators.";
+  if (first_point_.line > 0) {
+    refuse("{} has both '{}' (line {}) and '{}' (line {}), so its decimal mark is unclear. {}",
+           file_, excerpt(first_point_.text), first_point_.line, excerpt(first_comma_.text),
+           first_comma_.line, remedy);
+  }
+  if (!commas_are_decimal_) {
+    refuse("{}, line {}: the comma in '{}' could mark decimals or thousands. {}", file_,
+           first_comma_.line, excerpt(first_comma_.text), remedy);
+  }
+}
+
+}  // namespace abstrata

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/samples.h"
+#include "plan/task.h"
+
+namespace abstrata {
+
+/// A matrix that analyses can measure: a data set (layer 0), a trained layer, or a user's layer.
+struct Layer {
+  Place place;
+  std::string group;
+  SampleFacts facts;
+  Digest digest;              ///< Of the content, or of the task that will produce it.
+  std::vector<TaskId> needs;  ///< What must be finished before `samples` is called.
+  std::function<std::shared_ptr<const Samples>(const TaskContext&)> samples;
+
+  /// The samples of a binary layer.
+  std::shared_ptr<const BitMatrix> bits(const TaskContext& context) const;
+};
+
+/// A task about `layer`, with its kind, place, group (`layer.group`/`kind`) and needs set, and a
+/// definition that covers `kind`, `version` and the layer's content.
+Task task_on(const Layer& layer, const std::string& kind, int version);
+
+struct DataSet {
+  Layer train;
+  std::optional<Layer> test;  ///< Rows that no training sees. Not among the study's `layers`.
+};
+
+/// A trained stack of RBMs.
+struct Network {
+  std::string data;
+  std::string variant;
+  int64_t seed = 0;
+  std::vector<Layer> layers;  ///< From layer 1 up. Each one's only need is its training task.
+};
+
+}  // namespace abstrata

@@ -1,0 +1,107 @@
+#include "analysis/breadth.h"
+
+#include <algorithm>
+
+#include "analysis/hfm/hfm.h"
+#include "core/text.h"
+#include "tasks/analyses/hfm.h"
+
+namespace abstrata {
+namespace {
+
+/// The divergence from the HFM on `rows` random rows. It falls with the number of rows whatever the
+/// data, which would favour a union over its parts.
+Task breadth_task(const Layer& layer, size_t rows, const HfmSettings& settings) {
+  Task task = task_on(layer, "breadth", 1);
+  task.group += fmt::format("_{}", rows);
+  task.definition.with(settings.definition).with("rows", rows);
+  task.capacity.scalars = 1;
+  task.cost = hfm_cost(layer.facts, 1);
+  task.run = [layer, rows, rule = settings.gauge](const TaskContext& context) {
+    const std::vector<size_t> chosen = Random(context.key).subset(layer.facts.rows, rows);
+    const auto states = IndexedStates::from_rows(select_rows(*layer.bits(context), chosen));
+    const HfmMeasure measure = measure_hfm(states, rule, context.checkpoint);
+    const Flag flag = measure.information.undersampled() ? Flag::undersampled : Flag::none;
+    return Outputs{
+        .scalars = {{"breadth.kl", measure.kl(measure.fits[0]), NAN, flag, std::to_string(rows)}}};
+  };
+  return task;
+}
+
+std::vector<std::string> read_breadth(const Study& study) {
+  const Settings analysis = study.settings.table("analysis");
+  std::vector<std::string> breadth = analysis.texts("breadth", std::vector<std::string>{});
+  std::vector<std::string> stacks;
+  for (const Layer& layer : study.layers) {
+    if (layer.place.layer > 0 && std::ranges::count(stacks, layer.place.data) == 0) {
+      stacks.push_back(layer.place.data);
+    }
+  }
+  for (const std::string& name : breadth) {
+    if (std::ranges::count(stacks, name) == 0) {
+      analysis.reject("breadth", fmt::format("'{}' is not a data set with layers to compare. {}",
+                                             name, suggest(name, stacks)));
+    }
+    if (std::ranges::count(breadth, name) > 1) {
+      analysis.reject("breadth", fmt::format("'{}' is listed twice. Keep one.", name));
+    }
+  }
+  return breadth;
+}
+
+std::vector<BreadthStep> read_breadth_steps(const Study& study) {
+  const std::vector<std::string> breadth = read_breadth(study);
+  std::vector<BreadthStep> steps = breadth_steps(breadth, [&](const std::string& name) {
+    const Settings data = study.settings.table("data").table(name);
+    return data.has("union") ? data.texts("union", Settings::required) : std::vector<std::string>{};
+  });
+  const Settings analysis = study.settings.table("analysis");
+  if (!breadth.empty() && steps.empty()) {
+    analysis.reject("breadth",
+                    "one data set has nothing to be compared with. List at least two, "
+                    "from narrow to wide.");
+  }
+  for (const auto& [narrow, wide] : steps) {
+    if (std::ranges::find(steps, BreadthStep{wide, narrow}) != steps.end()) {
+      analysis.reject("breadth", fmt::format("one of '{}' and '{}' is a union that comes before "
+                                             "its part. List them from narrow to wide.",
+                                             narrow, wide));
+    }
+  }
+  return steps;
+}
+
+/// The layers of `data`, by variant and seed. The verdict needs only the deepest, but which those
+/// are changes when a study grows.
+auto stacks_of(const std::vector<Layer>& layers, const std::string& data) {
+  std::map<std::pair<std::string, int64_t>, std::vector<const Layer*>> stacks;
+  for (const Layer& layer : layers) {
+    if (layer.place.data != data || layer.place.layer == 0) continue;
+    stacks[{layer.place.variant, layer.place.seed}].push_back(&layer);
+  }
+  return stacks;
+}
+
+void plan_breadth(Study& study) {
+  const std::vector<BreadthStep> steps = read_breadth_steps(study);
+  if (steps.empty()) return;
+  const std::vector<Layer> layers = layers_to_measure(study, "hfm", Measures::bits_of_layers);
+  if (layers.empty()) study.notes.emplace_back("analysis.breadth is not used without \"hfm\".");
+  const HfmSettings settings(study);
+  for (const BreadthStep& step : steps) {
+    const auto wide_stacks = stacks_of(layers, step.wide);
+    for (auto [run, both] : stacks_of(layers, step.narrow)) {
+      const auto wide = wide_stacks.find(run);
+      if (wide == wide_stacks.end()) continue;
+      both.insert(both.end(), wide->second.begin(), wide->second.end());
+      size_t rows = SIZE_MAX;
+      for (const Layer* layer : both) rows = std::min(rows, layer->facts.rows);
+      for (const Layer* layer : both) study.plan.add(breadth_task(*layer, rows, settings));
+    }
+  }
+}
+
+const Planner breadth_planner(Stage::other, "breadth", plan_breadth);
+
+}  // namespace
+}  // namespace abstrata

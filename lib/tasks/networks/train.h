@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "network/training.h"
+#include "plan/study.h"
+
+namespace abstrata {
+
+/// How a variant trains.
+struct Training {
+  TrainingOptions options;
+  Definition definition;
+};
+
+/// [training] as `variant` sees it.
+Training read_training(const Study& study, const std::string& variant);
+
+/// Where the training of a layer starts, given its input.
+using TrainingStart = std::function<Rbm(const TaskContext&, const BitMatrix& input)>;
+
+/// The start of the training task whose definition has the digest `task`.
+TrainingStart random_start(Digest task, size_t width);
+
+/// The task that trains the layer at `place` on `input`.
+Task training_task(const std::string& kind, const Place& place, const Layer& input,
+                   const Training& training, const TrainingStart& start);
+
+/// Adds a training task to the plan, and returns the layer that it produces.
+Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input);
+
+/// What layer `index` (from 0) of `network` is trained on.
+const Layer& input_of(const Study& study, const Network& network, size_t index);
+
+/// The machine that `task`, a training task among the running task's needs, has stored.
+Rbm read_rbm(const TaskContext& context, TaskId task);
+
+}  // namespace abstrata

@@ -11,6 +11,8 @@ abstrata_library(h5 PUBLIC abstrata_system PRIVATE HDF5::HDF5 MPI::MPI_CXX)
 abstrata_library(kernels PUBLIC abstrata_system PRIVATE hwy::hwy)
 include(kernels/targets.cmake)
 
+abstrata_library(statistics PUBLIC abstrata_core)
+
 abstrata_library(data PUBLIC abstrata_system PRIVATE abstrata_h5 abstrata_kernels Boost::headers
                  LibArchive::LibArchive ZLIB::ZLIB)
 # Without libcurl everything builds, and `abstrata fetch` says what is missing.
@@ -19,9 +21,10 @@ if(CURL_FOUND)
   target_compile_definitions(abstrata_data PUBLIC ABSTRATA_HAS_CURL)
 endif()
 
-abstrata_library(network PUBLIC abstrata_kernels)
+abstrata_library(network PUBLIC abstrata_kernels abstrata_statistics)
 
-abstrata_library(analysis PUBLIC abstrata_kernels PRIVATE Boost::headers Eigen3::Eigen)
+abstrata_library(analysis PUBLIC abstrata_kernels abstrata_statistics
+                 PRIVATE Boost::headers Eigen3::Eigen)
 
 abstrata_library(store PUBLIC abstrata_h5)
 

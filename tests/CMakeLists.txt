@@ -3,7 +3,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # One test program for each folder of lib/.
-foreach(library core system h5 kernels data network analysis store report schedule settings tasks)
+foreach(library core system h5 kernels statistics data network analysis store report
+                schedule settings tasks)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${library}/*.cpp)
   add_executable(test_${library} ${sources})
   target_include_directories(test_${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -6,7 +6,6 @@
 
 #include "kernels/blending.h"
 #include "network/chains.h"
-#include "network/likelihood.h"
 #include "system/threads.h"
 
 // The path runs over joint states: p(v, h) is proportional to exp(t (v W h + a v + b h) + (1 - t)
@@ -119,24 +118,18 @@ AnnealedGroups start_groups(const AnnealingPath& path, const BitMatrix& data,
   return groups;
 }
 
-/// ln of the mean weight, and its standard error.
-LogZEstimate log_mean_weight(const AnnealedGroups& groups) {
+std::vector<double> log_weights_of(const AnnealedGroups& groups) {
   std::vector<double> log_weights;
   for (const AnnealedGroup& group : groups.all) {
     log_weights.insert(log_weights.end(), group.log_weights.begin(), group.log_weights.end());
   }
-  const double count = log_weights.size();
-  const double log_mean = log_sum_exp(log_weights) - std::log(count);
-  double squares = 0;
-  for (const double value : log_weights) squares += std::pow(std::expm1(value - log_mean), 2);
-  return {log_mean, std::sqrt(squares / count / (count - 1))};
+  return log_weights;
 }
 
 }  // namespace
 
-LogZEstimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing direction,
-                            const AnnealingOptions& options, RandomKey key,
-                            Checkpoint& checkpoint) {
+Estimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing direction,
+                        const AnnealingOptions& options, RandomKey key, Checkpoint& checkpoint) {
   const bool forward = direction == Annealing::forward;
   const auto position = [&](size_t step) {
     return static_cast<int>(whole_weight * (forward ? step : options.steps - step) / options.steps);
@@ -158,15 +151,8 @@ LogZEstimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing dir
     done = end;
     checkpoint.reach();
   }
-  const LogZEstimate ratio = log_mean_weight(groups);
+  const Estimate ratio = log_mean_weight(log_weights_of(groups));
   return {path.base_log_z + (forward ? ratio.value : -ratio.value), ratio.error};
-}
-
-bool estimates_agree(LogZEstimate forward, LogZEstimate reverse) {
-  // About 1 / error^2 chains carry the weight, so the error cannot pass 1 however wrong the value.
-  constexpr double largest_error = 1.0 / 3;
-  return std::max(forward.error, reverse.error) <= largest_error &&
-         std::abs(forward.value - reverse.value) <= 3 * std::hypot(forward.error, reverse.error);
 }
 
 }  // namespace abstrata

@@ -7,6 +7,7 @@
 
 #include "kernels/softplus.h"
 #include "network/chains.h"
+#include "statistics/importance.h"
 #include "system/threads.h"
 
 namespace abstrata {
@@ -66,13 +67,6 @@ double exact_log_z(const Rbm& rbm, Checkpoint& checkpoint) {
   };
   return log_sum_exp(summarise_log_weights(narrow, size_t{1} << narrow.inputs(), count_up,
                                            log_sum_exp, checkpoint));
-}
-
-double log_sum_exp(std::span<const double> values) {
-  const double largest = std::ranges::max(values);
-  double sum = 0;
-  for (const double value : values) sum += std::exp(value - largest);
-  return largest + std::log(sum);
 }
 
 }  // namespace abstrata

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/checkpoint.h"
 #include "network/rbm.h"
 
@@ -15,8 +13,5 @@ double mean_log_weight(const Rbm& rbm, const BitMatrix& rows, Checkpoint& checkp
 
 /// ln Z, by summing over the states of the smaller side.
 double exact_log_z(const Rbm& rbm, Checkpoint& checkpoint);
-
-/// The logarithm of the sum of the exponentials.
-double log_sum_exp(std::span<const double> values);
 
 }  // namespace abstrata

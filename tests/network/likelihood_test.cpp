@@ -17,7 +17,7 @@ void expect_annealing_to_match_exact(const Rbm& rbm, const BitMatrix& data,
   Checkpoint never;
   const double exact = exact_log_z(rbm, never);
   for (const Annealing direction : {Annealing::forward, Annealing::reverse}) {
-    const LogZEstimate found = annealed_log_z(rbm, data, direction, options, test_key(1), never);
+    const Estimate found = annealed_log_z(rbm, data, direction, options, test_key(1), never);
     EXPECT_NEAR(found.value, exact, 3 * found.error);
     EXPECT_LT(found.error, largest_error);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/held_out.h"
 #include "analysis/hfm/gauge_search.h"
+#include "statistics/held_out.h"
 
 namespace abstrata {
 

@@ -51,9 +51,9 @@ IsingCheck conclude_check(const IsingModel& model, const IsingTarget& target, Gr
   const double noise = std::max(totals.mean_square_error - square, 0.0) / (ising_check_groups - 1);
   double log_z_of_base = 0;
   for (const double mean : target.means) log_z_of_base -= std::log1p(-mean);
-  const IsingEstimate forward = log_mean_weight(totals.log_weights);
-  const IsingEstimate backward = log_mean_weight(backward_log_weights);
-  const IsingEstimate exponent = mean_with_error(totals.mean_exponents);
+  const Estimate forward = log_mean_weight(totals.log_weights);
+  const Estimate backward = log_mean_weight(backward_log_weights);
+  const Estimate exponent = mean_with_error(totals.mean_exponents);
   const double log_z = log_z_of_base + forward.value;
   return {.moment_error = std::sqrt(std::max(square - noise, 0.0)),
           .moment_noise = std::sqrt(noise),

@@ -2,6 +2,7 @@
 
 #include "analysis/ising/sampling.h"
 #include "analysis/ising/target.h"
+#include "statistics/importance.h"
 
 namespace abstrata {
 
@@ -10,16 +11,13 @@ struct IsingCheck {
   double moment_error = 0;  ///< RMS, in the data's standard errors, less the noise in quadrature.
   double moment_noise = 0;  ///< What the check's own sampling adds to that RMS.
   double worst_moment = 0;  ///< The largest single error, noise included.
-  IsingEstimate log_z;
-  IsingEstimate log_z_reverse;
-  IsingEstimate entropy;
+  Estimate log_z;
+  Estimate log_z_reverse;
+  Estimate entropy;
   double entropy_misfit = 0;  ///< How far it is from that of the best model, to first order.
   BitMatrix drawn;            ///< Rows from the model, as many as were asked for.
 
-  bool directions_agree() const {
-    return std::abs(log_z.value - log_z_reverse.value) <=
-           3 * std::hypot(log_z.error, log_z_reverse.error);
-  }
+  bool directions_agree() const { return estimates_agree(log_z, log_z_reverse); }
   bool converged() const { return moment_error <= 1 && moment_noise <= 1 && directions_agree(); }
 
   void serialise(auto& archive) {

@@ -73,7 +73,7 @@ IsingFit fit_ising(const BitMatrix& states, const IsingOptions& options, size_t 
   return fit;
 }
 
-IsingEstimate cross_entropy(const IsingFit& fit, const Moments& moments) {
+Estimate cross_entropy(const IsingFit& fit, const Moments& moments) {
   return in_bits(
       {fit.check.log_z.value - triangle_dot(fit.model.terms, moments), fit.check.log_z.error});
 }

@@ -32,6 +32,6 @@ IsingFit fit_ising(const BitMatrix& states, const IsingOptions& options, size_t 
                    RandomKey key, Checkpoint& checkpoint);
 
 /// Minus the mean log2 probability of rows with these moments.
-IsingEstimate cross_entropy(const IsingFit& fit, const Moments& moments);
+Estimate cross_entropy(const IsingFit& fit, const Moments& moments);
 
 }  // namespace abstrata

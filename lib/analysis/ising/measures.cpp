@@ -10,8 +10,7 @@ namespace {
 
 /// The KL divergence of the frequencies of independent `rows` from the model, in bits. Its error is
 /// that of drawing the rows, without that of log Z.
-IsingEstimate kl_of_drawn_rows(const IsingFit& fit, const SpinTables& tables,
-                               const BitMatrix& rows) {
+Estimate kl_of_drawn_rows(const IsingFit& fit, const SpinTables& tables, const BitMatrix& rows) {
   const DistinctRows distinct = distinct_rows(rows);
   const BitSlices states = sliced(select_rows(rows, distinct.first_rows));
   SpinBlock spins(tables);
@@ -30,15 +29,15 @@ IsingEstimate kl_of_drawn_rows(const IsingFit& fit, const SpinTables& tables,
 }
 
 /// The mean over several sets of `rows` drawn rows, where there are enough.
-IsingEstimate mean_kl_of_draws(const IsingFit& fit, size_t rows) {
+Estimate mean_kl_of_draws(const IsingFit& fit, size_t rows) {
   // With means of a half, the tables' energy is the model's whole exponent.
   const SpinTables tables(fit.model.terms, std::vector<double>(fit.model.units(), 0.5));
   const size_t sets = std::min<size_t>(fit.check.drawn.rows() / rows, 16);
-  IsingEstimate mean{0, 0};
+  Estimate mean{0, 0};
   std::vector<size_t> members(rows);
   for (size_t set = 0; set < sets; ++set) {
     std::iota(members.begin(), members.end(), set * rows);
-    const IsingEstimate kl = kl_of_drawn_rows(fit, tables, select_rows(fit.check.drawn, members));
+    const Estimate kl = kl_of_drawn_rows(fit, tables, select_rows(fit.check.drawn, members));
     mean.value += kl.value / static_cast<double>(sets);
     mean.error = std::hypot(mean.error, kl.error / static_cast<double>(sets));
   }
@@ -73,7 +72,7 @@ IsingMeasures measure_ising(const BitMatrix& states, const IsingOptions& options
   result.entropy.error = std::hypot(result.entropy.error, misfit);
   result.cross_entropy = cross_entropy(fit, moments_of(states));
   result.kl = {result.cross_entropy.value - result.information.entropy, result.cross_entropy.error};
-  IsingEstimate floor = mean_kl_of_draws(fit, states.rows());
+  Estimate floor = mean_kl_of_draws(fit, states.rows());
   // The frequencies of rows seen once do not follow the model's entropy as its likelihood does.
   floor.error = std::hypot(floor.error, result.information.unseen * misfit);
   result.kl_floor = {floor.value, std::hypot(floor.error, result.kl.error)};
@@ -83,8 +82,8 @@ IsingMeasures measure_ising(const BitMatrix& states, const IsingOptions& options
   return result;
 }
 
-IsingEstimate ising_subset_kl(const BitMatrix& states, const IsingOptions& options, size_t subsets,
-                              RandomKey key, Checkpoint& checkpoint) {
+Estimate ising_subset_kl(const BitMatrix& states, const IsingOptions& options, size_t subsets,
+                         RandomKey key, Checkpoint& checkpoint) {
   if (states.columns() <= ising_subset_units) return {kl_of_narrow_fit(states, options)};
   const BitMatrix columns = transposed(states);
   std::vector<double> kls;

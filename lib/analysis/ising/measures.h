@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/held_out.h"
 #include "analysis/information.h"
 #include "analysis/ising/beyond_pairs.h"
 #include "analysis/ising/fit.h"
+#include "statistics/held_out.h"
 
 namespace abstrata {
 
@@ -11,11 +11,11 @@ namespace abstrata {
 struct IsingMeasures {
   IsingFit fit;
   Information information;  ///< Of the data.
-  IsingEstimate entropy;
-  IsingEstimate cross_entropy;
-  IsingEstimate kl;         ///< `cross_entropy` less the entropy of the data's frequencies.
-  IsingEstimate kl_floor;   ///< The same for as many rows drawn from the model.
-  IsingEstimate excess;     ///< `kl` less `kl_floor`.
+  Estimate entropy;
+  Estimate cross_entropy;
+  Estimate kl;              ///< `cross_entropy` less the entropy of the data's frequencies.
+  Estimate kl_floor;        ///< The same for as many rows drawn from the model.
+  Estimate excess;          ///< `kl` less `kl_floor`.
   double coupling_rms = 0;  ///< Of -1/+1 spins.
   BeyondPairsComparison beyond_pairs;
 };
@@ -27,11 +27,11 @@ constexpr size_t ising_subset_units = 10;
 
 /// The mean KL divergence, in bits, of exact fits to `subsets` random sets of units, two or more.
 /// A layer no wider than such a set is its only one.
-IsingEstimate ising_subset_kl(const BitMatrix& states, const IsingOptions& options, size_t subsets,
-                              RandomKey key, Checkpoint& checkpoint);
+Estimate ising_subset_kl(const BitMatrix& states, const IsingOptions& options, size_t subsets,
+                         RandomKey key, Checkpoint& checkpoint);
 
 struct IsingHeldOut {
-  IsingEstimate cross_entropy;  ///< In bits.
+  Estimate cross_entropy;  ///< In bits.
   bool converged = false;
 };
 

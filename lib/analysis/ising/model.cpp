@@ -1,19 +1,10 @@
 #include "analysis/ising/model.h"
 
-#include <numeric>
 #include <utility>
 
 #include "kernels/pair_counts.h"
 
 namespace abstrata {
-
-IsingEstimate mean_with_error(std::span<const double> values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return {mean, std::sqrt(squares / (count * (count - 1)))};
-}
 
 Moments moments_of(const BitSlices& slices, size_t rows) {
   const Matrix<size_t> counts = pair_counts(slices);

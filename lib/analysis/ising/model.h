@@ -1,26 +1,13 @@
 #pragma once
 
 #include <cmath>
-#include <numbers>
 #include <vector>
 
 #include "core/bit_slices.h"
 #include "core/matrix.h"
+#include "statistics/estimate.h"
 
 namespace abstrata {
-
-/// A value with its Monte Carlo standard error, which is 0 where the value is exact.
-struct IsingEstimate {
-  double value = NAN;
-  double error = 0;
-};
-
-inline IsingEstimate in_bits(IsingEstimate nats) {
-  return {nats.value / std::numbers::ln2, nats.error / std::numbers::ln2};
-}
-
-/// The mean of independent `values`, two or more.
-IsingEstimate mean_with_error(std::span<const double> values);
 
 /// The mean of s_i s_j over rows of bits: symmetric, with the units' means on the diagonal.
 using Moments = Matrix<double>;

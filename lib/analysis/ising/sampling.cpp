@@ -1,8 +1,8 @@
 #include "analysis/ising/sampling.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "statistics/importance.h"
 #include "system/threads.h"
 
 namespace abstrata {
@@ -59,29 +59,6 @@ std::vector<double> anneal_through(const SpinTables& tables, std::span<const dou
   return log_weights;
 }
 
-std::vector<double> weights_over_largest(std::span<const double> log_weights) {
-  const double largest = std::ranges::max(log_weights);
-  std::vector<double> weights;
-  weights.reserve(log_weights.size());
-  for (const double log_weight : log_weights) weights.push_back(std::exp(log_weight - largest));
-  return weights;
-}
-
-/// Systematic resampling: each chain is copied as often as its weight says, to within one.
-BitSlices resampled(const BitSlices& states, std::span<const double> log_weights, RandomKey key) {
-  std::vector<double> sums = weights_over_largest(log_weights);
-  std::partial_sum(sums.begin(), sums.end(), sums.begin());
-  const double spacing = sums.back() / static_cast<double>(sums.size());
-  const double phase = Random(key).uniform();
-  std::vector<size_t> parents;
-  for (size_t child = 0, parent = 0; child < sums.size(); ++child) {
-    const double position = (static_cast<double>(child) + phase) * spacing;
-    while (parent + 1 < sums.size() && sums[parent] <= position) ++parent;
-    parents.push_back(parent);
-  }
-  return sliced(select_rows(unsliced(states, sums.size()), parents));
-}
-
 }  // namespace
 
 BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
@@ -103,8 +80,9 @@ AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const Chai
   AnnealedChains annealed{SpinChains(plan.blocks, units, key)};
   annealed.log_weights =
       anneal_through(tables, rising_betas(plan.temperatures), annealed.chains, checkpoint);
+  const BitMatrix rows = unsliced(annealed.chains.states, annealed.chains.count());
   annealed.chains.states =
-      resampled(annealed.chains.states, annealed.log_weights, key.with("resample"));
+      sliced(select_rows(rows, resample(annealed.log_weights, key.with("resample"))));
   return annealed;
 }
 
@@ -119,11 +97,6 @@ std::vector<double> anneal_backward(const SpinTables& tables, const BitMatrix& d
   betas.insert(betas.end(), plan.temperatures / 2, 1);
   std::ranges::reverse(betas);
   return anneal_through(tables, betas, chains, checkpoint);
-}
-
-IsingEstimate log_mean_weight(std::span<const double> log_weights) {
-  const IsingEstimate mean = mean_with_error(weights_over_largest(log_weights));
-  return {std::ranges::max(log_weights) + std::log(mean.value), mean.error / mean.value};
 }
 
 }  // namespace abstrata

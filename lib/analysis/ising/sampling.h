@@ -40,7 +40,4 @@ AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const Chai
 std::vector<double> anneal_backward(const SpinTables& tables, const BitMatrix& data,
                                     const ChainPlan& plan, RandomKey key, Checkpoint& checkpoint);
 
-/// The log of the mean of exp(`log_weights`).
-IsingEstimate log_mean_weight(std::span<const double> log_weights);
-
 }  // namespace abstrata

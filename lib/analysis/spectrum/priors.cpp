@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/held_out.h"
 #include "analysis/spectrum/eigenpairs.h"
 #include "analysis/spectrum/long_work.h"
 #include "analysis/spectrum/prior_ascent.h"
 #include "analysis/spectrum/products.h"
 #include "analysis/spectrum/vectors.h"
+#include "statistics/held_out.h"
 
 namespace abstrata {
 namespace {

@@ -38,14 +38,14 @@ struct IsingSettings {
 /// What the task has finished so far, beyond its main fit.
 struct IsingControls {
   size_t stages_done = 0;
-  IsingEstimate subset_kl;
-  IsingEstimate held_out;
+  Estimate subset_kl;
+  Estimate held_out;
   size_t held_out_converged = 0;
 };
 
 constexpr size_t ising_scalar_count = 18;
 
-Scalar ising_scalar(const std::string& name, IsingEstimate estimate, Flag flag) {
+Scalar ising_scalar(const std::string& name, Estimate estimate, Flag flag) {
   return {"ising." + name, estimate.value, estimate.error > 0 ? estimate.error : NAN, flag};
 }
 

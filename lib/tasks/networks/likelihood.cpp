@@ -31,8 +31,8 @@ struct LikelihoodStages {
   size_t done = 0;
   double train = 0;
   double test = 0;
-  LogZEstimate forward{0, NAN};
-  LogZEstimate reverse;
+  Estimate forward{0, NAN};
+  Estimate reverse{0, 0};
   BitMatrix test_rows;
 };
 

@@ -148,7 +148,7 @@ RC_GTEST_PROP(ExactIsingFit, ConvergesOnAnyTinySample, (uint8_t rows, uint8_t si
 
 TEST(IsingSubsetKl, CountsTheParityBlocksThatASubsetHoldsWhole) {
   Checkpoint checkpoint;
-  const IsingEstimate kl =
+  const Estimate kl =
       ising_subset_kl(parity_block_states(60000, 15, 1), {}, 200, test_key(1), checkpoint);
   // Of the 3,003 ways to choose 10 of 15 units, 252 hold a given block. Sampling adds under 0.013.
   EXPECT_NEAR(kl.value, 3 * 252.0 / 3003 + 0.01, 4 * kl.error);

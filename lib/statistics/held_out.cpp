@@ -1,4 +1,4 @@
-#include "analysis/held_out.h"
+#include "statistics/held_out.h"
 
 #include <numeric>
 

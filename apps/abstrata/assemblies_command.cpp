@@ -1,23 +1,14 @@
-#include <algorithm>
 #include <set>
 
 #include "abstrata/commands.h"
+#include "abstrata/key_options.h"
 #include "core/error.h"
 
 namespace abstrata {
 namespace {
 
-/// Each sets the key of the same name, with '_' for '-', in the recording's table.
-std::vector<Option> recording_options() {
-  return {{"task", "FILE", "`start end` intervals in which to find the assemblies (required)"},
-          {"time-unit", "UNIT",
-           "of the times: s, ms, us, or a sampling rate such as 30000Hz (required)"},
-          {"interval-unit", "UNIT", "of the intervals, if it is another"},
-          {"bin", "DURATION", "the width of a bin (default: 100ms)"},
-          {"counts", "", "count the spikes in a bin, and not only whether there is one"},
-          {"clusters", "FILE",
-           "the cells of a spike_times.npy (default: spike_clusters.npy beside it)"},
-          {"shifts", "N", "circular shifts behind the threshold and each p-value (default: 999)"}};
+std::vector<Key> recording_options() {
+  return keys_of_planner("assemblies", [](auto& name) { return name != "spikes"; });
 }
 
 StudyFile study_of_recording(const Arguments& arguments) {
@@ -31,14 +22,7 @@ StudyFile study_of_recording(const Arguments& arguments) {
   }
   StudyFile study = StudyFile::parse(name, "");
   study.set({"assemblies", name, "spikes"}, quote_toml(arguments.operands.at(0)), "SPIKES");
-  for (const Option& option : recording_options()) {
-    if (!arguments.has(option.name)) continue;
-    std::string key = option.name;
-    std::ranges::replace(key, '-', '_');
-    std::string value = option.value.empty() ? "true" : arguments.text(option.name);
-    if (option.value == "FILE") value = quote_toml(value);
-    study.set({"assemblies", name, key}, value, "--" + option.name);
-  }
+  set_keys(study, {"assemblies", name}, recording_options(), arguments);
   std::set<std::string> epochs;
   for (const std::string& epoch : arguments.all("epoch")) {
     const size_t equals = epoch.find('=');
@@ -54,7 +38,7 @@ StudyFile study_of_recording(const Arguments& arguments) {
 }
 
 Command assemblies_command() {
-  std::vector<Option> options = recording_options();
+  std::vector<Option> options = options_for(recording_options());
   options.insert(options.begin() + 1,
                  {"epoch", "NAME=FILE", "intervals in which to measure their reactivation", true});
   return {"assemblies",

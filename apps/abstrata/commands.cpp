@@ -2,24 +2,13 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <utility>
+#include <iterator>
 
 namespace abstrata {
-namespace {
-
-/// A list through the subcommands themselves, so that registering one cannot fail.
-const Subcommand* latest_subcommand = nullptr;
-
-}  // namespace
-
-Subcommand::Subcommand(Command (*maker)()) noexcept
-    : make(maker), earlier(std::exchange(latest_subcommand, this)) {}
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands;
-  for (const Subcommand* next = latest_subcommand; next != nullptr; next = next->earlier) {
-    commands.push_back(next->make());
-  }
+  std::vector<Command> commands = Subcommand::all(&Command::name);
+  std::ranges::move(file_commands(), std::back_inserter(commands));
   std::ranges::sort(commands, {}, &Command::name);
   return commands;
 }

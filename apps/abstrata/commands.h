@@ -5,19 +5,16 @@
 #include <vector>
 
 #include "common/command_line.h"
+#include "core/registry.h"
 #include "settings/study_file.h"
 
 namespace abstrata {
 
-/// Adds a command to `abstrata`. Define one at namespace scope in the command's file:
-///
-///     const Subcommand rate_subcommand(rate_command);
-struct Subcommand {
-  explicit Subcommand(Command (*maker)()) noexcept;
+/// Adds a command to `abstrata`.
+using Subcommand = Registered<Command>;
 
-  Command (*make)();
-  const Subcommand* earlier;
-};
+/// `abstrata NAME FILE` for each analysis that offers it.
+std::vector<Command> file_commands();
 
 /// By name.
 std::vector<Command> all_commands();

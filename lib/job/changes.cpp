@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "core/text.h"
+#include "store/migration.h"
 
 namespace abstrata {
 namespace {
@@ -89,7 +90,7 @@ std::optional<Loss> find_loss(const Index& stored, const Index& planned) {
   // Entries follow what they need, so the first that is lost is a cause, not a consequence.
   for (const Entry& entry : stored.entries) {
     const StoredTask& task = stored.tasks[entry.task];
-    if (task.state != TaskState::done || !kept.insert(task.digest).second) continue;
+    if (task.state != TaskState::done || !kept.insert(current_digest(task)).second) continue;
     if (loss.tasks++ == 0) loss.cause = explain_loss(entry, stored, planned);
     loss.seconds += task.seconds;
   }

@@ -30,7 +30,8 @@ Task task_on(const Layer& layer, const std::string& kind, int version);
 
 struct DataSet {
   Layer train;
-  std::optional<Layer> test;  ///< Rows that no training sees. Not among the study's `layers`.
+  std::optional<Layer> test;       ///< Rows that no training sees. Not among the study's `layers`.
+  std::vector<std::string> parts;  ///< Of a union.
 };
 
 /// A trained stack of RBMs.

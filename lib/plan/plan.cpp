@@ -4,12 +4,13 @@
 #include "system/memory.h"
 
 namespace abstrata {
-namespace {
 
-/// Far above real use: the paper's study has a few thousand.
-constexpr size_t most_entries = 1'000'000;
-
-}  // namespace
+void require_plannable(size_t entries) {
+  constexpr size_t most = 1'000'000;  // Far above real use: the paper's study has a few thousand.
+  if (entries <= most) return;
+  refuse("the study has over {} tasks. Split it by seeds, and pool the files in the summary.",
+         most);
+}
 
 TaskId Plan::add(Task task) {
   const Digest digest = task.definition.digest();
@@ -19,10 +20,7 @@ TaskId Plan::add(Task task) {
     refuse("two different results would be stored as {}. Rename one of them.", task.group);
   }
   if (!is_new_group) return id;
-  if (entries_.size() == most_entries) {
-    refuse("the study has over {} tasks. Split it by seeds, and pool the files in the summary.",
-           most_entries);
-  }
+  require_plannable(entries_.size() + 1);
   entries_.push_back({task.kind, task.place, task.group, id});
   if (id == tasks_.size()) {
     require_memory(task.cost.bytes, "the task '" + describe(entries_.back()) + "'",

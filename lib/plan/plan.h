@@ -7,6 +7,9 @@
 
 namespace abstrata {
 
+/// Refuses a study with more results than a file should hold.
+void require_plannable(size_t entries);
+
 /// The tasks of a study, each after those that it needs.
 class Plan {
  public:

@@ -1,8 +1,9 @@
+#include "plan/selection.h"
+
 #include <algorithm>
 #include <set>
 
-#include "core/error.h"
-#include "plan/study.h"
+#include "quantities/relations.h"
 
 namespace abstrata {
 namespace {
@@ -27,36 +28,53 @@ std::vector<T> values_among_layers(const Study& study, T Place::*field) {
 
 }  // namespace
 
-Selection::Selection(const Study& study, const std::string& analysis) {
+void Selection::declare(Keys& keys) {
+  keys.add("data", data, "measure only these data sets", {.effect = Effect::coverage});
+  keys.add("variants", variants, "only these variants", {.effect = Effect::coverage});
+  keys.add("seeds", seeds, "only these seeds",
+           {.bounds = {1, INFINITY}, .effect = Effect::coverage});
+  keys.add("layers", layers, "only these layers",
+           {.bounds = {0, INFINITY}, .effect = Effect::coverage});
+}
+
+Selection read_selection(const Study& study, const std::string& analysis) {
   const Settings settings = study.settings.table(analysis);
-  const std::vector<std::string> all_names;
-  const std::vector<int64_t> all_numbers;
-  data_ = settings.choices("data", all_names, values_among_layers(study, &Place::data));
-  variants_ = settings.choices("variants", all_names, values_among_layers(study, &Place::variant));
-  seeds_ = settings.integers("seeds", all_numbers, {.least = 1});
-  layers_ = settings.integers("layers", all_numbers, {.least = 0});
-  // Seeds are not checked like this: a study may be split into jobs with different seeds.
+  auto selection = read_keys<Selection>(settings);
+  settings.require_among("data", selection.data, values_among_layers(study, &Place::data));
+  settings.require_among("variants", selection.variants,
+                         values_among_layers(study, &Place::variant));
+  // A study that lists its seeds may be one of several jobs, and another may have the chosen ones.
+  if (!selection.seeds.empty() && study.settings.type("seeds") != ValueType::list) {
+    int64_t last = study.seeds.back();
+    for (const Layer& layer : study.layers) last = std::max(last, layer.place.seed);
+    if (std::ranges::min(selection.seeds) > last) {
+      settings.reject("seeds", fmt::format("the study's last seed is {}, so this selects nothing. "
+                                           "List some of its seeds.",
+                                           last));
+    }
+  }
   const std::vector<int64_t> present = values_among_layers(study, &Place::layer);
-  for (const int64_t layer : layers_) {
+  for (const int64_t layer : selection.layers) {
     if (listed(present, layer)) continue;
     settings.reject("layers", fmt::format("the study has no layer {}. Give layer numbers (1 is the "
                                           "first hidden layer), not widths.",
                                           layer));
   }
+  return selection;
 }
 
 bool Selection::covers(const Place& place) const {
   // A retrained network, "a>b", goes with the data set that it was first trained on.
-  return listed_or_unlimited(data_, place.data.substr(0, place.data.find('>'))) &&
-         (place.layer == 0 || listed_or_unlimited(variants_, place.variant)) &&
-         (place.seed == 0 || listed_or_unlimited(seeds_, place.seed)) &&
-         listed_or_unlimited(layers_, place.layer);
+  return listed_or_unlimited(data, DataName::parse(place.data).first) &&
+         (place.layer == 0 || listed_or_unlimited(variants, place.variant)) &&
+         (place.seed == no_seed || listed_or_unlimited(seeds, place.seed)) &&
+         listed_or_unlimited(layers, place.layer);
 }
 
 std::vector<Layer> layers_to_measure(const Study& study, const std::string& analysis,
                                      Measures measures) {
-  const Selection selection(study, analysis);
-  if (!listed(study.analyses, analysis)) return {};
+  const Selection selection = read_selection(study, analysis);
+  if (!study.runs(analysis)) return {};
   std::set<std::string> trained;
   for (const Network& network : study.networks) trained.insert(network.data);
 
@@ -65,7 +83,7 @@ std::vector<Layer> layers_to_measure(const Study& study, const std::string& anal
     if (!selection.covers(layer.place)) continue;
     if (measures == Measures::bits_of_layers) {
       const bool feeds_a_network = layer.place.layer == 0 && trained.contains(layer.place.data);
-      if (feeds_a_network && !selection.lists_layers()) continue;
+      if (feeds_a_network && selection.layers.empty()) continue;
       if (!layer.facts.binary) {
         refuse("{} needs bits, and '{}' holds other values. {}", analysis, layer.place.data,
                layer.facts.why_not_binary);

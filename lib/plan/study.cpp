@@ -13,48 +13,60 @@ namespace {
 
 constexpr int64_t most_seeds = 100'000;
 
-/// A list through the planners themselves, so that registering one cannot fail.
-const Planner* latest_planner = nullptr;
-
-std::vector<const Planner*> planners_in_order() {
-  std::vector<const Planner*> planners;
-  for (const Planner* next = latest_planner; next != nullptr; next = next->earlier) {
-    planners.push_back(next);
-  }
-  std::ranges::sort(planners, {}, [](const Planner* planner) {
-    return std::pair(planner->stage, std::string_view(planner->name));
-  });
-  return planners;
-}
-
 std::vector<int64_t> read_seeds(const Settings& settings) {
-  if (settings.type("seeds") != Settings::Type::list) {
-    std::vector<int64_t> seeds(static_cast<size_t>(settings.integer("seeds", 1, {1, most_seeds})));
+  Keys keys(&settings);
+  std::vector<int64_t> seeds;
+  if (settings.type("seeds") != ValueType::list) {
+    size_t count = 1;
+    keys.add("seeds", count, "how many", {.bounds = {1, most_seeds}});
+    seeds.resize(count);
     std::iota(seeds.begin(), seeds.end(), 1);
     return seeds;
   }
-  std::vector<int64_t> seeds = settings.integers("seeds", Settings::required, {.least = 1});
+  keys.add("seeds", seeds, "which", {.bounds = {1, INFINITY}});
   if (seeds.empty() || std::set(seeds.begin(), seeds.end()).size() != seeds.size()) {
     settings.reject("seeds", "list at least one seed, and each only once.");
   }
   return seeds;
 }
 
-std::vector<std::string> read_analyses(const Settings& settings) {
-  std::vector<std::string> valid;
-  for (const Planner* planner : planners_in_order()) {
-    if (planner->stage == Stage::analysis) valid.emplace_back(planner->name);
+void run_planners(Study& study, Stage first, Stage last) {
+  for (const Planner& planner : all_planners()) {
+    if (planner.stage >= first && planner.stage <= last) planner.plan(study);
   }
-  return settings.table("analysis").choices("run", std::vector<std::string>{"hfm"}, valid);
+}
+
+/// Refuses too many seeds from the plan for two of them, since planning all would take long.
+void foresee_entries(const Study& study) {
+  constexpr size_t few_seeds = 200;
+  if (study.seeds.size() <= few_seeds) return;
+  const auto entries_for_last = [&](ptrdiff_t seeds) {
+    Study trial = study;
+    trial.seeds.assign(study.seeds.end() - seeds, study.seeds.end());
+    run_planners(trial, Stage::networks, Stage::rest);
+    return trial.plan.entries().size();
+  };
+  const size_t one = entries_for_last(1);
+  require_plannable(one + (study.seeds.size() - 1) * (entries_for_last(2) - one));
 }
 
 }  // namespace
 
-Planner::Planner(Stage planner_stage, const char* planner_name, void (*planner)(Study&)) noexcept
-    : stage(planner_stage),
-      name(planner_name),
-      plan(planner),
-      earlier(std::exchange(latest_planner, this)) {}
+void AnalysisKeys::declare(Keys& keys) {
+  keys.add("run", run, "the analyses of each layer", {.effect = Effect::coverage});
+  keys.add("breadth", breadth, "data sets from narrow to wide", {.effect = Effect::coverage});
+  keys.add("plasticity", plasticity, "pairs of data sets to train and retrain on",
+           {.effect = Effect::coverage});
+}
+
+bool Study::runs(const std::string& name) const {
+  return std::ranges::count(analysis.run, name) > 0;
+}
+
+std::vector<Planner> all_planners() {
+  return Registered<Planner>::all(
+      [](const Planner& planner) { return std::tie(planner.stage, planner.name); });
+}
 
 const DataSet& find_data(const Study& study, std::string_view name, const Settings& settings,
                          const char* key) {
@@ -69,8 +81,16 @@ const DataSet& find_data(const Study& study, std::string_view name, const Settin
 Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory) {
   Study study{file.settings(), data_directory};
   study.seeds = read_seeds(study.settings);
-  study.analyses = read_analyses(study.settings);
-  for (const Planner* planner : planners_in_order()) planner->plan(study);
+  const Settings analysis = study.settings.table("analysis");
+  study.analysis = read_keys<AnalysisKeys>(analysis);
+  std::vector<std::string> analyses;
+  for (const Planner& planner : all_planners()) {
+    if (planner.stage == Stage::analyses) analyses.push_back(planner.name);
+  }
+  analysis.require_among("run", study.analysis.run, analyses);
+  run_planners(study, Stage::inputs, Stage::unions);
+  foresee_entries(study);
+  run_planners(study, Stage::networks, Stage::rest);
   file.refuse_unknown_keys();
   if (study.plan.tasks().empty()) {
     study.settings.reject("", "there is nothing to do. Add a [data.NAME] table with a source.");

@@ -5,19 +5,29 @@
 #include <string>
 #include <vector>
 
+#include "core/registry.h"
 #include "plan/layer.h"
 #include "plan/plan.h"
-#include "settings/settings.h"
+#include "settings/keys.h"
 #include "settings/study_file.h"
 
 namespace abstrata {
+
+struct AnalysisKeys {
+  static constexpr auto table = "analysis";
+  void declare(Keys& keys);
+
+  std::vector<std::string> run{"hfm"};
+  std::vector<std::string> breadth;
+  std::vector<std::vector<std::string>> plasticity;
+};
 
 /// A study as the planners build it up. Every rank plans, and must come to the same plan.
 struct Study {
   Settings settings;
   std::filesystem::path data_directory;
   std::vector<int64_t> seeds;
-  std::vector<std::string> analyses;  ///< `analysis.run`.
+  AnalysisKeys analysis;
 
   std::vector<std::pair<std::string, DataSet>> data;  ///< In the file's order.
   std::vector<Network> networks;
@@ -26,53 +36,37 @@ struct Study {
 
   std::map<std::string, Digest> inputs;  ///< The checksum of each file read, by path.
   std::vector<std::string> notes;        ///< Lines for standard error, such as what was read.
+
+  /// Whether `analysis.run` lists it.
+  bool runs(const std::string& name) const;
 };
 
 /// The data set `name`, which `key` of `settings` gave; else a refusal that lists the valid names.
 const DataSet& find_data(const Study& study, std::string_view name, const Settings& settings,
                          const char* key);
 
-/// Which places an analysis covers: the keys `data`, `variants`, `seeds` and `layers` of the table
-/// that has its name. What they leave unsaid is covered.
-class Selection {
- public:
-  Selection(const Study& study, const std::string& analysis);
-  bool covers(const Place& place) const;
-  bool lists_layers() const { return !layers_.empty(); }
+/// The order of planning. A planner may rely on those of earlier stages, and on no other. The names
+/// of `Stage::analyses` are the valid values of `analysis.run`; others go by their own keys.
+enum class Stage { inputs, unions, networks, analyses, rest };
 
- private:
-  std::vector<std::string> data_;
-  std::vector<std::string> variants_;
-  std::vector<int64_t> seeds_;
-  std::vector<int64_t> layers_;
-};
-
-enum class Measures {
-  bits_of_layers,  ///< Refuses real values. Covers a data set only if that has no network, or if
-                   ///< `layers` lists 0.
-  any_matrix,      ///< Covers real values and data sets too.
-};
-
-/// The layers that `analysis` is to measure: none unless it is in `analysis.run`.
-std::vector<Layer> layers_to_measure(const Study& study, const std::string& analysis,
-                                     Measures measures);
-
-/// Adds one kind of task to every study. Define one at namespace scope in that kind's file:
-///
-///     const Planner hfm_planner(Stage::analysis, "hfm", plan_hfm);
-///
-/// All planners are called, by stage and then by name. The names of `Stage::analysis` are the
-/// valid values of `analysis.run`; other stages decide from their own keys.
-enum class Stage { data, networks, analysis, other };
-
+/// Adds one kind of task to every study. Register it in that kind's file.
 struct Planner {
-  Planner(Stage planner_stage, const char* planner_name, void (*planner)(Study&)) noexcept;
+  Stage stage = Stage::analyses;
+  std::string name;
+  void (*plan)(Study&) = nullptr;
+  std::vector<KeyTable> tables;  ///< All that it reads.
 
-  Stage stage;
-  const char* name;
-  void (*plan)(Study&);
-  const Planner* earlier;
+  /// With a purpose, `abstrata NAME FILE` runs the analysis on one file. Its options are the keys
+  /// of the first table.
+  struct {
+    std::string purpose;
+    std::string example;                 ///< What follows `abstrata NAME`.
+    std::vector<std::string> data_keys;  ///< Further options, from [data.NAME].
+  } command;
 };
+
+/// By stage and name.
+std::vector<Planner> all_planners();
 
 /// Reads the inputs and plans every task, or refuses the study.
 Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory);

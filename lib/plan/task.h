@@ -6,6 +6,7 @@
 
 #include "core/checkpoint.h"
 #include "core/random.h"
+#include "quantities/quantity.h"
 #include "settings/definition.h"
 #include "store/entry.h"
 #include "store/outputs.h"
@@ -21,6 +22,15 @@ struct TaskContext {
   Checkpoint& checkpoint;
   /// An array of a task among its `needs`, checked against its checksum.
   std::function<Array(TaskId, const std::string& name)> read;
+
+  template <class T>
+  std::vector<T> vector(TaskId task, const StoredArray<T>& array) const {
+    return read(task, array.name).template vector<T>();
+  }
+  template <class T>
+  Matrix<T> matrix(TaskId task, const StoredArray<T>& array) const {
+    return read(task, array.name).template matrix<T>();
+  }
 };
 
 struct Cost {

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "store/migration.h"
 
 namespace abstrata {
 namespace {
@@ -102,7 +103,8 @@ void Pool::pool_entries() {
       const auto [slot, is_new] = by_group.try_emplace(entry.group, entries_.size());
       if (is_new) entries_.push_back(pooled);
       PooledEntry& kept = entries_[slot->second];
-      if (kept.task().digest != pooled.task().digest) unlike.emplace_back(kept, pooled);
+      if (current_digest(kept.task()) != current_digest(pooled.task()))
+        unlike.emplace_back(kept, pooled);
       if (pooled.done() && !kept.done()) kept = pooled;
     }
   }

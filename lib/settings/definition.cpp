@@ -11,15 +11,15 @@ Definition& Definition::with(const Definition& other) {
   return *this;
 }
 
-Definition& Definition::set(const std::string& key, std::string value, bool is_default) {
-  values_[key] = {std::move(value), is_default};
+Definition& Definition::set(const std::string& key, Value value) {
+  values_[key] = std::move(value);
   return *this;
 }
 
 Digest Definition::digest() const {
   Digest digest;
   for (const auto& [key, value] : values_) {
-    if (!value.is_default) digest = digest.with(key).with(value.text);
+    if (!value.is_implied) digest = digest.with(key).with(value.text);
   }
   return digest;
 }
@@ -31,7 +31,7 @@ std::string Definition::text() const {
   std::string lines;
   for (const auto& [key, value] : values_) {
     const bool whole = value.text.size() <= longest_value;
-    lines += fmt::format("{} = {}\n", key,
+    lines += fmt::format("{}{} = {}\n", value.is_effort ? "effort " : "", key,
                          whole ? value.text : "(long) " + Digest{}.with(value.text).hex());
   }
   return lines;

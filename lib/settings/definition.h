@@ -20,24 +20,28 @@ class Definition {
   Definition(std::string_view kind, int version);
 
   Definition& with(const std::string& key, const auto& value) {
-    return set(key, fmt::format("{}", value), false);
+    return set(key, {fmt::format("{}", value)});
   }
-  Definition& with(const std::string& key, Digest digest) { return set(key, digest.hex(), false); }
+  Definition& with(const std::string& key, Digest digest) { return set(key, {digest.hex()}); }
   Definition& with(const Definition& other);
+  /// A line that stays out of the digest, so it may hold a name: it explains why the digest
+  /// differs.
+  Definition& remark(const std::string& key, Digest digest) {
+    return set(key, {digest.hex(), true});
+  }
 
-  /// A value at its default stays out of the digest, so that a release can add an option without
-  /// disowning earlier results.
-  Definition& set(const std::string& key, std::string value, bool is_default);
+  struct Value {
+    std::string text;
+    bool is_implied = false;  ///< Stays out of the digest: see `KeyRule::implied`.
+    bool is_effort = false;   ///< See `Effect::effort`.
+  };
+  Definition& set(const std::string& key, Value value);
 
   Digest digest() const;
   /// Lines of `key = value`.
   std::string text() const;
 
  private:
-  struct Value {
-    std::string text;
-    bool is_default = false;
-  };
   std::map<std::string, Value> values_;
 };
 

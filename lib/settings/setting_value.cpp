@@ -1,5 +1,7 @@
 #include "settings/setting_value.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "settings/study_file.h"
@@ -11,71 +13,72 @@ namespace {
   throw WrongValue(fmt::format("found {}. Give {}.", as_toml(found), what));
 }
 
-template <class T>
-std::string within(const std::string& noun, Bounds<T> bounds) {
-  const bool has_least = bounds.least != Bounds<T>{}.least;
-  const bool has_most = bounds.most != Bounds<T>{}.most;
-  if (has_least && has_most) {
-    return fmt::format("{} from {} to {}", noun, bounds.least, bounds.most);
-  }
-  if (has_least) return fmt::format("{} of at least {}", noun, bounds.least);
-  return has_most ? fmt::format("{} of at most {}", noun, bounds.most) : noun;
+void require_within(Bounds bounds, bool right_type, const std::string& noun,
+                    const SettingValue& value) {
+  const auto [least, most] = bounds;
+  if (right_type && std::isfinite(value.real) && value.real >= least && value.real <= most) return;
+  if (std::isinf(least)) expected(noun, value);
+  if (std::isinf(most)) expected(fmt::format("{} of at least {}", noun, least), value);
+  expected(fmt::format("{} from {} to {}", noun, least, most), value);
 }
 
 }  // namespace
 
-std::string as_toml(bool flag) { return flag ? "true" : "false"; }
-std::string as_toml(int64_t number) { return std::to_string(number); }
 std::string as_toml(double number) { return fmt::format("{}", number); }
 std::string as_toml(const std::string& text) { return quote_toml(text); }
 
 std::string as_toml(const SettingValue& value) {
+  std::vector<std::string> items;
   switch (value.type) {
-    case Settings::Type::flag:
+    case ValueType::flag:
       return as_toml(value.flag);
-    case Settings::Type::number:
+    case ValueType::number:
       return value.integer ? as_toml(*value.integer) : as_toml(value.real);
-    case Settings::Type::text:
+    case ValueType::text:
       return as_toml(value.text);
-    case Settings::Type::list:
-      return as_toml(value.items);
+    case ValueType::list:
+      for (const SettingValue& item : value.items) items.push_back(as_toml(item));
+      return "[" + join(items) + "]";
     default:
       return "a table";
   }
 }
 
 bool to_flag(const SettingValue& value) {
-  if (value.type != Settings::Type::flag) expected("true or false", value);
+  if (value.type != ValueType::flag) expected("true or false", value);
   return value.flag;
 }
 
 std::string to_text(const SettingValue& value) {
   if (value.integer) return as_toml(*value.integer);
-  if (value.type != Settings::Type::text) expected("text in quotes", value);
+  if (value.type != ValueType::text) expected("text in quotes", value);
   return value.text;
 }
 
-int64_t ToInteger::operator()(const SettingValue& value) const {
-  if (!value.integer || *value.integer < bounds.least || *value.integer > bounds.most) {
-    expected(within("a whole number", bounds), value);
-  }
+int64_t to_integer(const SettingValue& value, Bounds bounds) {
+  require_within(bounds, value.integer.has_value(), "a whole number", value);
   return *value.integer;
 }
 
-double ToReal::operator()(const SettingValue& value) const {
-  const bool in_bounds = value.real >= bounds.least && value.real <= bounds.most;
-  if (value.type != Settings::Type::number || !in_bounds) {
-    expected(within("a number", bounds), value);
-  }
+double to_real(const SettingValue& value, Bounds bounds) {
+  require_within(bounds, value.type == ValueType::number, "a number", value);
   return value.real;
 }
 
-std::string ToChoice::operator()(const SettingValue& value) const {
-  std::string text = value.type == Settings::Type::text ? value.text : as_toml(value);
-  if (std::ranges::find(valid, text) == valid.end()) {
-    throw WrongValue(fmt::format("'{}' is not known. {}", text, suggest(text, valid)));
+size_t to_choice(const SettingValue& value, const std::vector<std::string>& words) {
+  const std::string text = value.type == ValueType::text ? value.text : as_toml(value);
+  const auto found = std::ranges::find(words, text);
+  if (found == words.end()) {
+    throw WrongValue(fmt::format("'{}' is not known. {}", text, suggest(text, words)));
   }
-  return text;
+  return found - words.begin();
+}
+
+std::variant<double, std::string> to_number_or_word(const SettingValue& value, Bounds bounds,
+                                                    const std::vector<std::string>& words) {
+  if (value.type == ValueType::number) return to_real(value, bounds);
+  if (words.empty() || std::ranges::count(words, value.text) > 0) return to_text(value);
+  expected((words.size() > 1 ? "a number, or one of " : "a number, or ") + join(words), value);
 }
 
 }  // namespace abstrata

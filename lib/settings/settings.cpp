@@ -21,61 +21,39 @@ bool is_usable_name(const std::string& name) {
 
 }  // namespace
 
-struct SettingReader {
-  /// The setting that applies, or null.
-  const GivenSetting* find(const std::string& key) const {
-    const GivenSetting* found = nullptr;
-    for (const KeyPath& table : settings.paths_) {
-      document.valid_keys[table].insert(key);
-      const auto given = document.given.find(table + key);
-      if (found == nullptr && given != document.given.end()) found = &given->second;
-    }
-    return found;
+const GivenSetting* Settings::find(const std::string& key) const {
+  const GivenSetting* found = nullptr;
+  for (const KeyPath& table : paths_) {
+    document_->valid_keys[table].insert(key);
+    const auto given = document_->given.find(table + key);
+    if (found == nullptr && given != document_->given.end()) found = &given->second;
   }
+  return found;
+}
 
-  void mark_read(const std::string& key) const {
-    for (const KeyPath& table : settings.paths_) document.read.insert(table + key);
-  }
+void Settings::mark_read(const std::string& key) const {
+  for (const KeyPath& table : paths_) document_->read.insert(table + key);
+}
 
-  [[noreturn]] void reject_missing(const std::string& key) const {
-    for (const std::string& other : document.keys_in(settings.paths_.front())) {
-      if (!document.read.contains(settings.paths_.front() + other) &&
-          !nearest_word(other, std::vector{key}).empty()) {
-        settings.reject(other, fmt::format("unknown key. Did you mean '{}'?", key));
-      }
-    }
-    settings.reject("", fmt::format("the key '{}' is missing. Add it.", key));
-  }
-
-  template <class T>
-  T read(const std::string& key, const std::optional<T>& fallback, const auto& convert) const {
-    const GivenSetting* const given = find(key);
-    if (given == nullptr && !fallback) reject_missing(key);
-    try {
-      T value = given != nullptr ? convert(given->value) : *fallback;
-      mark_read(key);
-      document.resolved[settings.paths_.front()][key] = as_toml(value);
-      settings.read_->set(dotted(settings.paths_.back() + key), as_toml(value), value == fallback);
-      return value;
-    } catch (const WrongValue& wrong) {
-      settings.reject(key, wrong.what());
+void Settings::reject_missing(const std::string& key) const {
+  for (const std::string& other : document_->keys_in(paths_.front())) {
+    if (!document_->read.contains(paths_.front() + other) &&
+        !nearest_word(other, std::vector{key}).empty()) {
+      reject(other, fmt::format("unknown key. Did you mean '{}'?", key));
     }
   }
-
-  const Settings& settings;
-  StudyDocument& document = *settings.document_;
-};
+  reject("", fmt::format("the key '{}' is missing. Add it.", key));
+}
 
 Settings::Settings(std::shared_ptr<StudyDocument> document, std::vector<Path> paths)
     : document_(std::move(document)), paths_(std::move(paths)) {}
 
 Settings Settings::table(const std::string& key) const {
-  const SettingReader reader{*this};
-  if (const GivenSetting* given = reader.find(key); given && given->value.type != Type::table) {
+  if (const GivenSetting* given = find(key); given && given->value.type != ValueType::table) {
     reject(key, fmt::format("found {}. Give a table, such as [{}] with its keys below.",
                             as_toml(given->value), dotted(paths_.front() + key)));
   }
-  reader.mark_read(key);
+  mark_read(key);
   std::vector<Path> paths = paths_;
   for (Path& path : paths) path.push_back(key);
   return {document_, paths};
@@ -95,64 +73,36 @@ Settings Settings::changed_by(const Settings& changes) const {
   return {document_, paths};
 }
 
-Settings::Type Settings::type(const std::string& key) const {
-  const GivenSetting* const given = SettingReader{*this}.find(key);
-  return given != nullptr ? given->value.type : Type::absent;
+ValueType Settings::type(const std::string& key) const {
+  const GivenSetting* const given = find(key);
+  return given != nullptr ? given->value.type : ValueType::absent;
 }
 
-bool Settings::flag(const std::string& key, bool fallback) const {
-  return SettingReader{*this}.read(key, std::optional(fallback), to_flag);
+void Settings::read(
+    const std::string& key, bool required, bool applies,
+    const std::function<std::optional<std::string>(const SettingValue*)>& take) const {
+  const GivenSetting* const given = find(key);
+  if (!applies) return;
+  if (given == nullptr && required) reject_missing(key);
+  try {
+    const std::optional<std::string> value = take(given != nullptr ? &given->value : nullptr);
+    if (value) document_->resolved[paths_.front()][key] = *value;
+    mark_read(key);
+  } catch (const WrongValue& wrong) {
+    reject(key, wrong.what());
+  }
 }
 
-int64_t Settings::integer(const std::string& key, Fallback<int64_t> fallback,
-                          Bounds<int64_t> bounds) const {
-  return SettingReader{*this}.read(key, fallback, ToInteger{bounds});
-}
-
-double Settings::real(const std::string& key, Fallback<double> fallback,
-                      Bounds<double> bounds) const {
-  return SettingReader{*this}.read(key, fallback, ToReal{bounds});
-}
-
-std::string Settings::text(const std::string& key, const Fallback<std::string>& fallback) const {
-  return SettingReader{*this}.read(key, fallback, to_text);
-}
-
-std::string Settings::choice(const std::string& key, const Fallback<std::string>& fallback,
+void Settings::require_among(const std::string& key, const std::vector<std::string>& given,
                              const std::vector<std::string>& valid) const {
-  return SettingReader{*this}.read(key, fallback, ToChoice{valid});
-}
-
-std::vector<int64_t> Settings::integers(const std::string& key,
-                                        const Fallback<std::vector<int64_t>>& fallback,
-                                        Bounds<int64_t> bounds) const {
-  return SettingReader{*this}.read(key, fallback, to_list(ToInteger{bounds}));
-}
-
-std::vector<double> Settings::reals(const std::string& key,
-                                    const Fallback<std::vector<double>>& fallback,
-                                    Bounds<double> bounds) const {
-  return SettingReader{*this}.read(key, fallback, to_list(ToReal{bounds}));
-}
-
-std::vector<std::string> Settings::texts(const std::string& key,
-                                         const Fallback<std::vector<std::string>>& fallback) const {
-  return SettingReader{*this}.read(key, fallback, to_list(to_text));
-}
-
-std::vector<std::string> Settings::choices(const std::string& key,
-                                           const Fallback<std::vector<std::string>>& fallback,
-                                           const std::vector<std::string>& valid) const {
-  return SettingReader{*this}.read(key, fallback, to_list(ToChoice{valid}));
-}
-
-std::vector<std::vector<std::string>> Settings::text_lists(const std::string& key) const {
-  const std::optional none = std::vector<std::vector<std::string>>{};
-  return SettingReader{*this}.read(key, none, to_list(to_list(to_text)));
+  for (const std::string& word : given) {
+    if (std::ranges::count(valid, word) > 0) continue;
+    reject(key, fmt::format("'{}' is not known. {}", word, suggest(word, valid)));
+  }
 }
 
 std::filesystem::path Settings::locate(const std::string& key, const std::string& path) const {
-  const GivenSetting* const given = SettingReader{*this}.find(key);
+  const GivenSetting* const given = find(key);
   return given != nullptr && given->from_file ? document_->folder / path
                                               : std::filesystem::path(path);
 }

@@ -15,29 +15,29 @@ namespace abstrata {
 namespace {
 
 SettingValue text_value(std::string text) {
-  return {.type = Settings::Type::text, .text = std::move(text)};
+  return {.type = ValueType::text, .text = std::move(text)};
 }
 
 SettingValue to_value(const toml::node& node) {
   SettingValue value;
   if (const auto* flag = node.as_boolean()) {
-    value = {.type = Settings::Type::flag, .flag = flag->get()};
+    value = {.type = ValueType::flag, .flag = flag->get()};
   } else if (const auto* integer = node.as_integer()) {
-    value = {.type = Settings::Type::number,
+    value = {.type = ValueType::number,
              .real = static_cast<double>(integer->get()),
              .integer = integer->get()};
   } else if (const auto* real = node.as_floating_point()) {
-    value = {.type = Settings::Type::number, .real = real->get()};
+    value = {.type = ValueType::number, .real = real->get()};
     if (std::abs(value.real) < 0x1p53 && value.real == std::floor(value.real)) {
       value.integer = static_cast<int64_t>(value.real);
     }
   } else if (const auto* text = node.as_string()) {
     value = text_value(text->get());
   } else if (const auto* list = node.as_array()) {
-    value.type = Settings::Type::list;
+    value.type = ValueType::list;
     for (const toml::node& item : *list) value.items.push_back(to_value(item));
   } else if (node.is_table()) {
-    value.type = Settings::Type::table;
+    value.type = ValueType::table;
   }
   return value;
 }
@@ -52,12 +52,12 @@ void enter_node(StudyDocument& document, const KeyPath& path, const toml::node& 
     setting.position = (size_t{start.line} << 24) + start.column;
     setting.from_file = true;
   }
-  if (setting.value.type == Settings::Type::absent) {
+  if (setting.value.type == ValueType::absent) {
     refuse("{}: {} is a date or a time. Put it in quotes.", setting.origin, dotted(path));
   }
   if (const toml::table* table = node.as_table()) {
     GivenSetting& entry = document.given.try_emplace(path, setting).first->second;
-    if (entry.value.type != Settings::Type::table) entry = setting;
+    if (entry.value.type != ValueType::table) entry = setting;
     for (const auto& [key, child] : *table) {
       enter_node(document, path + std::string(key.str()), child, option);
     }
@@ -85,7 +85,7 @@ std::optional<toml::table> parse_value(const std::string& typed) {
     const bool has_comment = typed.find('#') != std::string::npos && !table["value"].is_string() &&
                              !table["value"].is_array() && !table["value"].is_table();
     if (table.size() == 1 && !has_comment &&
-        to_value(*table.get("value")).type != Settings::Type::absent) {
+        to_value(*table.get("value")).type != ValueType::absent) {
       return table;
     }
   } catch (const toml::parse_error&) {

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "store/migration.h"
 
 namespace abstrata {
 namespace {
@@ -138,7 +139,8 @@ Index read_index(const h5::File& file, const std::filesystem::path& path) {
 std::map<Digest, size_t> finished_tasks(const Index& index) {
   std::map<Digest, size_t> finished;
   for (size_t task = 0; task < index.tasks.size(); ++task) {
-    if (index.tasks[task].state == TaskState::done) finished[index.tasks[task].digest] = task;
+    if (index.tasks[task].state == TaskState::done)
+      finished[current_digest(index.tasks[task])] = task;
   }
   return finished;
 }

@@ -69,6 +69,7 @@ std::vector<bool> take_over(const h5::File& file, const ResultsLayout& layout,
     if (!outputs) continue;
     Record record = earlier.records.read(old->second);
     TaskData(file, layout.index.locations[task]).write(*outputs, layout.capacities[task], record);
+    record.digest = layout.index.tasks[task].digest;
     record.seal();
     records.write(task, record);
     finished[task] = true;

@@ -79,7 +79,7 @@ def finished(path="study.h5"):
         ):
             if state == DONE:
                 rows = file[group]["scalars"][:]
-                kept = [not name.startswith(b"run.") for name in rows["quantity"]]
+                kept = [name != b"" and not name.startswith(b"run.") for name in rows["quantity"]]
                 content[group] = {name: file[group][name][:].tobytes() for name in arrays.split()}
                 content[group]["scalars"] = rows[np.array(kept, dtype=bool)].tobytes()
     return content

@@ -7,16 +7,41 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from programs import ROOT, csv_rows, summary
+from programs import ROOT, abstrata, csv_rows, summary
 from stored import finished, records, scalar, toy
 
 FIXTURES = ROOT / "tests" / "fixtures"
 
 
+# The analyses of release 0.2.0 that have been mended since, and so are computed again.
+MENDED = {"ising"}
+
+
+def unpack(fixture):
+    shutil.copytree(FIXTURES / fixture, ".", dirs_exist_ok=True)
+    Path("finished.h5").write_bytes(gzip.decompress(Path("finished.h5.gz").read_bytes()))
+
+
+def unmended_tasks():
+    """Their digests, by group."""
+    with h5py.File("finished.h5") as file:
+        kinds = dict(zip(file["entries/task"][:], file["entries/kind"].asstr()[:], strict=True))
+        groups = file["tasks/group"].asstr()[:]
+        digests = file["tasks/digest"].asstr()[:]
+    return {groups[task]: digests[task] for task, kind in kinds.items() if kind not in MENDED}
+
+
 @pytest.fixture
 def version_1():
-    shutil.copytree(FIXTURES / "version-1", ".", dirs_exist_ok=True)
-    Path("finished.h5").write_bytes(gzip.decompress(Path("finished.h5.gz").read_bytes()))
+    unpack("version-1")
+
+
+@pytest.fixture
+def release_0_2():
+    """Every kind of task, and a checkpoint of each long one that claims to have taken hours."""
+    unpack("release-0.2.0")
+    shutil.unpack_archive("checkpoints.tar.gz")
+    return unmended_tasks()
 
 
 def test_a_version_1_results_file_opens_whole(version_1):
@@ -33,12 +58,13 @@ def test_a_version_1_results_file_opens_whole(version_1):
 
 def test_a_version_1_results_file_grows_without_losing_or_repeating_a_task(version_1):
     before, old_records = finished("finished.h5"), records("finished.h5")
+    unmended = unmended_tasks()
     toy("-o", "finished.h5", "--set=seeds=2")
     after, new_records = finished("finished.h5"), records("finished.h5")
-    assert all(after[group] == content for group, content in before.items())
-    assert all(
-        new_records[group]["seconds"] == old["seconds"] for group, old in old_records.items()
-    )
+    assert before.keys() <= after.keys()
+    for group in unmended:
+        assert before[group].items() <= after[group].items(), group
+        assert new_records[group]["seconds"] == old_records[group]["seconds"], group
 
 
 def test_version_1_checkpoints_resume_to_the_same_bits(version_1):
@@ -46,3 +72,40 @@ def test_version_1_checkpoints_resume_to_the_same_bits(version_1):
     assert scalar("/toy/1/1", "run.first_step") > 0
     toy("-o", "undisturbed.h5")
     assert finished() == finished("undisturbed.h5")
+
+
+def test_a_file_of_release_0_2_opens_whole(release_0_2):
+    summary("finished.h5", "--verify")
+    summary("finished.h5", "--report", "report", "--export", "arrays")
+    assert csv_rows(summary("finished.h5", "--csv").stdout) == csv_rows(
+        Path("finished.csv").read_text()
+    )
+
+
+@pytest.mark.parametrize("rename", [False, True])
+def test_a_file_of_release_0_2_grows_and_repeats_only_mended_analyses(release_0_2, rename):
+    before, old_records = finished("finished.h5"), records("finished.h5")
+    names = {"both": "all", "mine": "ours"} if rename else {}
+
+    def renamed(text):
+        for old, new in names.items():
+            text = text.replace(old, new)
+        return text
+
+    Path("study.toml").write_text(renamed(Path("study.toml").read_text()))
+    abstrata("run", "study.toml", "-o", "finished.h5", "--set=network.layers=[22, 6, 3]")
+    after, new_records = finished("finished.h5"), records("finished.h5")
+    for group, old in old_records.items():
+        kept = new_records[renamed(group)]["seconds"] == old["seconds"]
+        assert kept == (group in release_0_2), group
+        assert not kept or before[group].items() <= after[renamed(group)].items(), group
+    summary("finished.h5", "--verify")
+
+
+def test_checkpoints_of_release_0_2_resume_to_the_same_bits(release_0_2):
+    saved = {path.stem for path in Path("study.h5.checkpoints").iterdir()}
+    abstrata("run", "study.toml")
+    resumed, new_records, expected = finished(), records(), finished("finished.h5")
+    for group, digest in release_0_2.items():
+        assert (new_records[group]["seconds"] > 1000) == (digest in saved), group
+        assert expected[group].items() <= resumed[group].items(), group

@@ -13,10 +13,21 @@ namespace abstrata {
 namespace {
 
 struct ToyOptions {
-  int64_t steps = 0;
-  double step_seconds = 0;  ///< Spent asleep.
-  size_t words = 0;
-  std::string trap;  ///< A task fails while the file `trap`-CHAIN-LINK or `trap`-rank-RANK exists.
+  static constexpr auto table = "toy";
+  void declare(Keys& keys) {
+    keys.add("steps", steps, "stirs of the words", {.implied = 1});
+    keys.add("words", words, "how many", {.implied = 8});
+    keys.add("step_seconds", step_seconds, "spent asleep", {.effect = Effect::coverage});
+    keys.add("trap", trap, "a task fails while the file TRAP-CHAIN-LINK or TRAP-rank-RANK exists",
+             {.effect = Effect::location});
+    keys.add("links", links, "tasks in a chain", {.effect = Effect::coverage});
+  }
+
+  int64_t steps = 1;
+  size_t words = 8;
+  double step_seconds = 0;
+  std::string trap = "trap";
+  int64_t links = 1;
 };
 
 Outputs run_toy(const ToyOptions& options, const Place& place, const std::vector<TaskId>& needs,
@@ -45,21 +56,16 @@ Outputs run_toy(const ToyOptions& options, const Place& place, const std::vector
 
 void plan_toys(Study& study) {
   if (!study.settings.has("toy")) return;
-  const Settings defining = study.settings.table("toy");
-  const Settings other = study.settings.table("toy");
-  const ToyOptions options{defining.integer("steps", 1), other.real("step_seconds", 0),
-                           static_cast<size_t>(defining.integer("words", 8)),
-                           other.text("trap", "trap")};
-  const int64_t links = other.integer("links", 1);
+  const auto options = read_keys<ToyOptions>(study.settings.table("toy"));
   for (const int64_t seed : study.seeds) {
     std::vector<TaskId> needs;
-    for (int64_t link = 1; link <= links; ++link) {
+    for (int64_t link = 1; link <= options.links; ++link) {
       Task task{"toy",
                 {"toy", "base", seed, link, 1},
                 fmt::format("/toy/{}/{}", seed, link),
                 Definition("toy", 1),
                 needs};
-      task.definition.with(defining.definition()).with("seed", seed).with("link", link);
+      task.definition.with(definition_of(options)).with("seed", seed).with("link", link);
       task.capacity = {3, {{"words", {Element::int64, {options.words}}}}};
       task.cost.seconds = static_cast<double>(options.steps) * options.step_seconds;
       task.run = [options, place = task.place, needs](const TaskContext& context) {
@@ -70,7 +76,7 @@ void plan_toys(Study& study) {
   }
 }
 
-const Planner toy_planner(Stage::other, "toy", plan_toys);
+const Registered<Planner> toy_planner([] { return Planner{Stage::rest, "toy", plan_toys}; });
 
 }  // namespace
 }  // namespace abstrata

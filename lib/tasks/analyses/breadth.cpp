@@ -4,6 +4,8 @@
 
 #include "analysis/hfm/hfm.h"
 #include "core/text.h"
+#include "plan/selection.h"
+#include "quantities/breadth.h"
 #include "tasks/analyses/hfm.h"
 
 namespace abstrata {
@@ -11,26 +13,25 @@ namespace {
 
 /// The divergence from the HFM on `rows` random rows. It falls with the number of rows whatever the
 /// data, which would favour a union over its parts.
-Task breadth_task(const Layer& layer, size_t rows, const HfmSettings& settings) {
+Task breadth_task(const Layer& layer, size_t rows, const HfmKeys& keys) {
   Task task = task_on(layer, "breadth", 1);
   task.group += fmt::format("_{}", rows);
-  task.definition.with(settings.definition).with("rows", rows);
+  task.definition.with(definition_of(keys)).with("rows", rows);
   task.capacity.scalars = 1;
   task.cost = hfm_cost(layer.facts, 1);
-  task.run = [layer, rows, rule = settings.gauge](const TaskContext& context) {
+  task.run = [layer, rows, rule = keys.gauge](const TaskContext& context) {
     const std::vector<size_t> chosen = Random(context.key).subset(layer.facts.rows, rows);
     const auto states = IndexedStates::from_rows(select_rows(*layer.bits(context), chosen));
     const HfmMeasure measure = measure_hfm(states, rule, context.checkpoint);
     const Flag flag = measure.information.undersampled() ? Flag::undersampled : Flag::none;
-    return Outputs{
-        .scalars = {{"breadth.kl", measure.kl(measure.fits[0]), NAN, flag, std::to_string(rows)}}};
+    return Outputs{{breadth::kl.at(rows, measure.kl(measure.fits[0]), flag)}};
   };
   return task;
 }
 
-std::vector<std::string> read_breadth(const Study& study) {
+void check_breadth(const Study& study) {
   const Settings analysis = study.settings.table("analysis");
-  std::vector<std::string> breadth = analysis.texts("breadth", std::vector<std::string>{});
+  const std::vector<std::string>& breadth = study.analysis.breadth;
   std::vector<std::string> stacks;
   for (const Layer& layer : study.layers) {
     if (layer.place.layer > 0 && std::ranges::count(stacks, layer.place.data) == 0) {
@@ -46,14 +47,14 @@ std::vector<std::string> read_breadth(const Study& study) {
       analysis.reject("breadth", fmt::format("'{}' is listed twice. Keep one.", name));
     }
   }
-  return breadth;
 }
 
 std::vector<BreadthStep> read_breadth_steps(const Study& study) {
-  const std::vector<std::string> breadth = read_breadth(study);
+  check_breadth(study);
+  const std::vector<std::string>& breadth = study.analysis.breadth;
   std::vector<BreadthStep> steps = breadth_steps(breadth, [&](const std::string& name) {
-    const Settings data = study.settings.table("data").table(name);
-    return data.has("union") ? data.texts("union", Settings::required) : std::vector<std::string>{};
+    const auto data = std::ranges::find(study.data, name, &decltype(study.data)::value_type::first);
+    return data == study.data.end() ? std::vector<std::string>{} : data->second.parts;
   });
   const Settings analysis = study.settings.table("analysis");
   if (!breadth.empty() && steps.empty()) {
@@ -87,7 +88,7 @@ void plan_breadth(Study& study) {
   if (steps.empty()) return;
   const std::vector<Layer> layers = layers_to_measure(study, "hfm", Measures::bits_of_layers);
   if (layers.empty()) study.notes.emplace_back("analysis.breadth is not used without \"hfm\".");
-  const HfmSettings settings(study);
+  const auto keys = read_keys<HfmKeys>(study.settings.table("hfm"));
   for (const BreadthStep& step : steps) {
     const auto wide_stacks = stacks_of(layers, step.wide);
     for (auto [run, both] : stacks_of(layers, step.narrow)) {
@@ -96,12 +97,14 @@ void plan_breadth(Study& study) {
       both.insert(both.end(), wide->second.begin(), wide->second.end());
       size_t rows = SIZE_MAX;
       for (const Layer* layer : both) rows = std::min(rows, layer->facts.rows);
-      for (const Layer* layer : both) study.plan.add(breadth_task(*layer, rows, settings));
+      for (const Layer* layer : both) study.plan.add(breadth_task(*layer, rows, keys));
     }
   }
 }
 
-const Planner breadth_planner(Stage::other, "breadth", plan_breadth);
+const Registered<Planner> breadth_planner([] {
+  return Planner{Stage::rest, "breadth", plan_breadth, {}};
+});
 
 }  // namespace
 }  // namespace abstrata

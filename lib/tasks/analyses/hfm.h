@@ -5,12 +5,14 @@
 
 namespace abstrata {
 
-/// The options in [hfm].
-struct HfmSettings {
-  explicit HfmSettings(const Study& study);
+struct HfmKeys {
+  static constexpr auto table = "hfm";
+  void declare(Keys& keys) {
+    keys.add("gauge", gauge, "how the units are ordered and flipped",
+             {.words = {"search", "mode", "none"}, .implied = "search"});
+  }
 
-  GaugeRule gauge;
-  Definition definition;
+  GaugeRule gauge = GaugeRule::search;
 };
 
 /// The cost of reading a layer and fitting the HFM to it `fits` times.

@@ -1,6 +1,7 @@
 #include "analysis/information.h"
 
 #include "plan/study.h"
+#include "quantities/information.h"
 
 namespace abstrata {
 namespace {
@@ -9,14 +10,14 @@ Task information_task(const Layer& layer) {
   const auto rows = static_cast<double>(layer.facts.rows);
   const auto words = static_cast<double>(words_for(layer.facts.columns));
   Task task = task_on(layer, "information", 1);
-  task.capacity.scalars = 3;
+  task.capacity.scalars = information::kind.scalars();
   task.cost = {.seconds = rows * (20e-9 + 15e-9 * words), .bytes = rows * (64 + 24 * words)};
   task.run = [layer](const TaskContext& context) {
-    const Information information = measure_information(*layer.bits(context));
-    const Flag flag = information.undersampled() ? Flag::undersampled : Flag::none;
-    return Outputs{.scalars = {{"entropy", information.entropy, NAN, flag},
-                               {"relevance", information.relevance, NAN, flag},
-                               {"unseen", information.unseen}}};
+    const Information found = measure_information(*layer.bits(context));
+    const Flag flag = found.undersampled() ? Flag::undersampled : Flag::none;
+    return Outputs{{information::entropy(found.entropy, flag),
+                    information::relevance(found.relevance, flag),
+                    information::unseen(found.unseen)}};
   };
   return task;
 }
@@ -27,7 +28,9 @@ void plan_information(Study& study) {
   }
 }
 
-const Planner information_planner(Stage::other, "information", plan_information);
+const Registered<Planner> information_planner([] {
+  return Planner{Stage::rest, "information", plan_information, {}};
+});
 
 }  // namespace
 }  // namespace abstrata

@@ -12,29 +12,57 @@
 namespace abstrata {
 namespace {
 
-/// What the study asks of one data set.
-struct DataRequest {
-  std::string name;
-  Settings table;  ///< Its definition has the keys that shape the set, and no path.
+struct SourceKeys {
+  static constexpr auto table = "data.NAME";
+  void declare(Keys& keys) {
+    keys.add("source", source, "a known data set or a file",
+             {.required = true, .effect = Effect::location});
+    const bool own = find_known_set(source) == nullptr;
+    keys.add("label_file", files.train.labels, "a whole number for each row", {.applies = own});
+    keys.add("test", files.test.samples, "a file of test rows", {.applies = own});
+    keys.add("test_label_file", files.test.labels, "their labels",
+             {.applies = !files.test.samples.empty()});
+    reading.declare(keys);
+    keys.add("image_width", image_width, "pixels in a line, for images stored as flat rows",
+             {.bounds = {0, most_columns}});
+    keys.add("labels", labels, "keep only the rows with these labels");
+    keys.add("rows", rows, "a random subset of this many", {.bounds = {1, most_rows}});
+  }
+
+  std::string source;
   SourceFiles files;
-  Threshold threshold;
+  ReadingKeys reading;
+  size_t image_width = 0;
   std::vector<int64_t> labels;
   std::optional<size_t> rows;
-  std::optional<Augmentation> augmentation;
-  Definition augmentation_keys;
-  bool recording = false;
 };
 
-SourceFiles read_source_files(const Settings& table, const std::filesystem::path& data_directory) {
-  const std::string source = table.text("source", Settings::required);
-  if (const KnownSet* known = find_known_set(source)) {
-    return blaming(table, "source", [&] { return known_set_files(*known, data_directory); });
+struct AugmentKeys {
+  static constexpr auto table = "data.NAME.augment";
+  void declare(Keys& keys) {
+    keys.add("rotate", moves.rotate, "by up to this many degrees", {.bounds = {0, 180}});
+    keys.add("shift", moves.shift, "by up to this many pixels", {.bounds = {0, most_columns}});
   }
-  const auto path = [&](const std::string& key) {
-    return table.has(key) ? table.locate(key, table.text(key, Settings::required)) : "";
-  };
-  SourceFiles files{{path("source"), path("label_file")}, {path("test")}};
-  if (table.has("test")) files.test.labels = path("test_label_file");
+
+  Augmentation moves;
+};
+
+/// What the study asks of one data set.
+struct DataRequest : SourceKeys {
+  std::string name;
+  Settings settings;
+  std::optional<Augmentation> augmentation;
+};
+
+SourceFiles find_source_files(const DataRequest& request,
+                              const std::filesystem::path& data_directory) {
+  const Settings& table = request.settings;
+  const std::string& source = request.source;
+  if (const KnownSet* known = find_known_set(source)) {
+    return table.refusing_at("source", [&] { return known_set_files(*known, data_directory); });
+  }
+  SourceFiles files = request.files;
+  files.train.samples = table.locate("source", source);
   const std::string meant = nearest_word(source, known_set_names());
   if (!meant.empty() && !std::filesystem::exists(files.train.samples) &&
       source.find('.') == source.npos) {
@@ -46,22 +74,13 @@ SourceFiles read_source_files(const Settings& table, const std::filesystem::path
 }
 
 DataRequest read_data_request(const Study& study, const std::string& name) {
-  const Settings all = study.settings.table("data");
-  DataRequest request{name, all.table(name),
-                      read_source_files(all.table(name), study.data_directory)};
-  const Settings& table = request.table;
-  request.files.layout = read_layout(table);
-  request.files.image_width = table.integer("image_width", 0, {0, most_columns});
-  request.threshold = read_threshold(table);
-  request.labels = table.integers("labels", std::vector<int64_t>{});
-  request.recording = table.flag("recording", false);
-  if (table.has("rows")) request.rows = table.integer("rows", Settings::required, {1, most_rows});
-  if (table.has("augment")) {
-    const Settings augment = table.table("augment");
-    request.augmentation = {augment.real("rotate", 0, {0, 180}),
-                            augment.integer("shift", 0, {0, most_columns})};
-    request.augmentation_keys = augment.definition();
-  }
+  const Settings table = study.settings.table("data").table(name);
+  DataRequest request{read_keys<SourceKeys>(table), name, table};
+  request.files = find_source_files(request, study.data_directory);
+  request.files.layout = request.reading.layout;
+  request.files.image_width = request.image_width;
+  if (table.has("augment"))
+    request.augmentation = read_keys<AugmentKeys>(table.table("augment")).moves;
   return request;
 }
 
@@ -69,17 +88,17 @@ void check_wanted_labels(const DataRequest& request, const Source& source) {
   if (request.labels.empty()) return;
   const auto require_labels = [&](const LabelledRows& rows, const char* key) {
     if (!rows.labels.empty()) return;
-    request.table.reject("labels",
-                         fmt::format("{} comes with no labels. Give their file as `{}`, or "
-                                     "fetch a known set again.",
-                                     rows.array.origin, key));
+    request.settings.reject("labels",
+                            fmt::format("{} comes with no labels. Give their file as `{}`, or "
+                                        "fetch a known set again.",
+                                        rows.array.origin, key));
   };
   require_labels(source.train, "label_file");
   if (source.test) require_labels(*source.test, "test_label_file");
   const std::set present(source.train.labels.begin(), source.train.labels.end());
   for (const int64_t label : request.labels) {
     if (present.contains(label)) continue;
-    request.table.reject(
+    request.settings.reject(
         "labels",
         fmt::format("no row of {} has the label {}. Choose among its {} labels, from {} to {}.",
                     source.train.array.origin, label, present.size(), *present.begin(),
@@ -90,14 +109,14 @@ void check_wanted_labels(const DataRequest& request, const Source& source) {
 void check_augmentation(const DataRequest& request, const LabelledRows& rows) {
   if (!request.augmentation) return;
   if (rows.image_width == 0) {
-    request.table.reject(
+    request.settings.reject(
         "augment", fmt::format("the rows of {} are not images. If they are flattened ones, give "
                                "`image_width`.",
                                rows.array.origin));
   }
   const size_t side = std::min(rows.image_width, rows.array.columns() / rows.image_width);
   if (static_cast<size_t>(request.augmentation->shift) >= side) {
-    request.table.table("augment").reject(
+    request.settings.table("augment").reject(
         "shift", fmt::format("that would empty an image {} pixels across. Shift by less.", side));
   }
 }
@@ -106,13 +125,13 @@ std::vector<size_t> choose_training_rows(const DataRequest& request, const Label
   std::vector<size_t> chosen = rows_with_labels(rows, request.labels);
   if (!request.rows) return chosen;
   if (*request.rows > chosen.size() && !request.augmentation) {
-    request.table.reject(
+    request.settings.reject(
         "rows",
         fmt::format("found {}, but there are only {} to choose from in {}. Ask for fewer, or "
                     "make more with `augment`.",
                     *request.rows, chosen.size(), rows.array.origin));
   }
-  return blaming(request.table, "rows", [&] {
+  return request.settings.refusing_at("rows", [&] {
     // Positions and labels take 8 bytes a row each.
     require_memory(static_cast<double>(*request.rows) *
                        static_cast<double>(16 + bytes_for(rows.array.columns())),
@@ -125,7 +144,7 @@ std::optional<Samples> make_test_rows(const DataRequest& request, const Labelled
                                       const Coding& coding) {
   const std::vector<size_t> chosen = rows_with_labels(test, request.labels);
   if (chosen.empty()) return {};
-  return blaming(request.table, "test", [&] {
+  return request.settings.refusing_at("test", [&] {
     return encode_rows(test, chosen, continue_coding(test.array, coding), request.augmentation);
   });
 }
@@ -135,13 +154,11 @@ NewDataSet make_data_set(const DataRequest& request, const Source& source) {
   check_wanted_labels(request, source);
   check_augmentation(request, train);
   const std::vector<size_t> chosen = choose_training_rows(request, train);
-  const Coding coding = blaming(request.table, "source",
-                                [&] { return choose_coding(train.array, request.threshold); });
-  NewDataSet set{request.name, request.table.definition(),
-                 encode_rows(train, chosen, coding, request.augmentation)};
-  set.definition.with(request.augmentation_keys)
-      .with(fmt::format("data.{}.source (checksum)", request.name), train.checksum);
-  set.facts.recording = request.recording;
+  const Coding coding = request.settings.refusing_at(
+      "source", [&] { return choose_coding(train.array, request.reading.threshold()); });
+  NewDataSet set{request.name, encode_rows(train, chosen, coding, request.augmentation)};
+  set.remarks.remark(fmt::format("data.{}.source (checksum)", request.name), train.checksum);
+  set.facts.recording = request.reading.recording;
   set.facts.image_width = train.image_width;
   set.facts.column_names = train.array.column_names;
   set.facts.why_not_binary = coding.why_not_binary;
@@ -164,7 +181,8 @@ void plan_data_sources(Study& study) {
   // Each source is read once, and only one is in memory at a time.
   while (!requests.empty()) {
     const SourceFiles files = requests[0].files;
-    const Source source = blaming(requests[0].table, "source", [&] { return load_source(files); });
+    const Source source =
+        requests[0].settings.refusing_at("source", [&] { return load_source(files); });
     study.inputs.insert(source.checksums.begin(), source.checksums.end());
     const auto uses_source = [&](const DataRequest& request) { return request.files == files; };
     for (const DataRequest& request : requests) {
@@ -174,7 +192,10 @@ void plan_data_sources(Study& study) {
   }
 }
 
-const Planner data_planner(Stage::data, "data", plan_data_sources);
+const Registered<Planner> data_planner([] {
+  return Planner{
+      Stage::inputs, "data", plan_data_sources, {keys_of<SourceKeys>(), keys_of<AugmentKeys>()}};
+});
 
 }  // namespace
 }  // namespace abstrata

@@ -5,28 +5,25 @@
 
 namespace abstrata {
 
-Layout read_layout(const Settings& table) {
-  Layout layout;
-  const std::string axis = table.choice("samples", "auto", {"auto", "rows", "columns"});
-  if (axis != "auto") layout.samples = axis == "rows" ? SampleAxis::rows : SampleAxis::columns;
-  if (table.has("header")) layout.header = table.flag("header", false);
-  layout.keep = table.texts("keep", std::vector<std::string>{});
-  layout.drop = table.texts("drop", std::vector<std::string>{});
-  return layout;
+void ReadingKeys::declare(Keys& keys) {
+  keys.add("threshold", threshold_key, "make bits: 1 where a value is strictly above this",
+           {.words = {"median", "random", "none", "auto"}});
+  keys.add("keep", layout.keep,
+           "use only these columns: names or numbers from 1, as in a,b or 3:10",
+           {.value_name = "COLUMNS"});
+  keys.add("drop", layout.drop, "leave these columns out", {.value_name = "COLUMNS"});
+  keys.add("samples", layout.samples, "which are the samples, where the shape leaves a doubt",
+           {.words = {"auto", "rows", "columns"}});
+  keys.add("header", layout.header, "whether the first row holds names, where that is unclear");
+  keys.add("recording", recording, "the samples follow each other in time");
 }
 
-Threshold read_threshold(const Settings& table) {
-  if (table.type("threshold") == Settings::Type::number) {
-    return {Threshold::Kind::value, table.real("threshold", Settings::required)};
-  }
-  const std::string word = table.text("threshold", "auto");
+Threshold ReadingKeys::threshold() const {
+  if (const auto number = number_in(threshold_key)) return {Threshold::Kind::value, *number};
+  const auto& word = std::get<std::string>(threshold_key);
   if (word == "none") return {Threshold::Kind::none};
   if (word == "median") return {Threshold::Kind::median};
-  if (word == "random") return {Threshold::Kind::random};
-  if (word == "auto") return {};
-  table.reject(
-      "threshold",
-      fmt::format("found '{}'. Give a number, or one of median, random, none and auto.", word));
+  return word == "random" ? Threshold{Threshold::Kind::random} : Threshold{};
 }
 
 std::string describe_reading(const RawArray& array, const Coding& coding) {

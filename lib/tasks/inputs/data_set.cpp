@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "quantities/data.h"
+
 namespace abstrata {
 namespace {
 
@@ -16,15 +18,15 @@ Layer held_layer(const std::string& name, std::string group, Samples samples, Sa
 Task data_set_task(const Layer& layer, const NewDataSet& set) {
   const SampleFacts& facts = layer.facts;
   std::map<std::string, ArrayShape> shapes;
-  if (facts.binary) shapes["states"] = {Element::uint8, {facts.rows, bytes_for(facts.columns)}};
-  if (!set.labels.empty()) shapes["labels"] = {Element::int64, {facts.rows}};
+  if (facts.binary) shapes.insert(data::states.room({facts.rows, bytes_for(facts.columns)}));
+  if (!set.labels.empty()) shapes.insert(data::labels.room({facts.rows}));
   Task task = facts_task(layer, shapes, [layer, labels = set.labels](const TaskContext& context) {
     std::map<std::string, Array> arrays;
-    if (layer.facts.binary) arrays["states"] = Array(pack_bytes(*layer.bits(context)));
-    if (!labels.empty()) arrays["labels"] = Array(labels);
+    if (layer.facts.binary) arrays.insert(data::states(pack_bytes(*layer.bits(context))));
+    if (!labels.empty()) arrays.insert(data::labels(labels));
     return arrays;
   });
-  task.definition.with(set.definition);
+  task.definition.with(set.remarks);
   if (!set.labels.empty())
     task.definition.with("labels", Digest{}.with(std::as_bytes(std::span(set.labels))));
   return task;
@@ -86,19 +88,18 @@ Task facts_task(const Layer& layer, std::map<std::string, ArrayShape> shapes,
   task.definition.with("image_width", facts.image_width).with("arrays", shapes.size());
   if (!facts.column_names.empty()) {
     const Array names(facts.column_names);
-    shapes["column_names"] = names.shape;
+    shapes.insert(data::column_names.room(names.shape.extents));
     task.definition.with("column_names", Digest{}.with(names.bytes));
   }
   for (const auto& [name, shape] : shapes)
     task.cost.bytes += 2 * static_cast<double>(shape.bytes());
   constexpr double seconds_a_byte = 2e-9;
   task.cost.seconds = task.cost.bytes * seconds_a_byte;
-  task.capacity = {2, std::move(shapes)};
+  task.capacity = {data::kind.scalars(), std::move(shapes)};
   task.run = [facts, arrays = std::move(arrays)](const TaskContext& context) {
-    Outputs outputs{{{"rows", static_cast<double>(facts.rows)},
-                     {"image_width", static_cast<double>(facts.image_width)}}};
+    Outputs outputs{{data::rows(facts.rows), data::image_width(facts.image_width)}};
     if (arrays) outputs.arrays = arrays(context);
-    if (!facts.column_names.empty()) outputs.arrays["column_names"] = Array(facts.column_names);
+    if (!facts.column_names.empty()) outputs.arrays.insert(data::column_names(facts.column_names));
     return outputs;
   };
   return task;
@@ -108,7 +109,7 @@ void add_data_set(Study& study, NewDataSet set) {
   const std::string group = "/data/" + set.name;
   const auto* const bits = std::get_if<BitMatrix>(&set.samples);
   const std::string bits_note = bits != nullptr ? describe_bits(*bits) : "";
-  DataSet data{held_layer(set.name, group, std::move(set.samples), set.facts)};
+  DataSet data{held_layer(set.name, group, std::move(set.samples), set.facts), {}, set.parts};
   if (set.test) data.test = held_layer(set.name, group + "/test", std::move(*set.test), set.facts);
   study.plan.add(data_set_task(data.train, set));
   study.layers.push_back(data.train);

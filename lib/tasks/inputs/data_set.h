@@ -14,12 +14,13 @@ namespace abstrata {
 /// A data set as a planner has read it.
 struct NewDataSet {
   std::string name;
-  Definition definition;  ///< The settings that shaped it, and the checksums of its inputs.
   Samples samples;
   SampleFacts facts;            ///< `rows`, `columns` and `binary` are taken from `samples`.
   std::vector<int64_t> labels;  ///< One for each row, or none.
   std::optional<Samples> test;
   std::string note;  ///< Its origin and coding. The name and the size are put in front.
+  Definition remarks;
+  std::vector<std::string> parts;  ///< Of a union.
 };
 
 /// Of the values alone, so the same in whatever file and format they came.

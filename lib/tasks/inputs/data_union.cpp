@@ -10,6 +10,17 @@
 namespace abstrata {
 namespace {
 
+struct UnionKeys {
+  static constexpr auto table = "data.NAME";
+  void declare(Keys& keys) {
+    keys.add("union", parts, "binary data sets to put one after another", {.required = true});
+    keys.add("rows", rows, "a random subset of this many", {.bounds = {1, most_rows}});
+  }
+
+  std::vector<std::string> parts;
+  std::optional<size_t> rows;
+};
+
 void check_union_part(const Settings& table, const Layer& part, const Layer& first) {
   if (!part.facts.binary) {
     table.reject("union", fmt::format("a union needs bits. In '{}', {}", part.place.data,
@@ -41,17 +52,19 @@ BitMatrix stack_data_sets(const std::vector<Layer>& parts) {
   return stack_rows(bits);
 }
 
-BitMatrix limit_union_rows(const Settings& table, BitMatrix bits) {
-  if (!table.has("rows")) return bits;
-  const auto rows = static_cast<size_t>(
-      table.integer("rows", Settings::required, {1, static_cast<int64_t>(bits.rows())}));
+BitMatrix limit_union_rows(const Settings& table, std::optional<size_t> rows, BitMatrix bits) {
+  if (!rows) return bits;
+  if (*rows > bits.rows()) {
+    table.reject("rows",
+                 fmt::format("found {}. Give a whole number from 1 to {}.", *rows, bits.rows()));
+  }
   return select_rows(bits,
-                     Random(RandomKey{}.with("rows").with(bits.rows())).subset(bits.rows(), rows));
+                     Random(RandomKey{}.with("rows").with(bits.rows())).subset(bits.rows(), *rows));
 }
 
 NewDataSet make_union(const Study& study, const std::string& name) {
   const Settings table = study.settings.table("data").table(name);
-  const std::vector<std::string> names = table.texts("union", Settings::required);
+  const auto [names, rows] = read_keys<UnionKeys>(table);
   if (names.empty()) table.reject("union", "the list is empty. Name the data sets to join.");
   std::vector<Layer> train;
   std::vector<Layer> test;
@@ -62,14 +75,14 @@ NewDataSet make_union(const Study& study, const std::string& name) {
     check_union_part(table, data.train, train[0]);
   }
   NewDataSet set{.name = name,
-                 .samples = limit_union_rows(table, stack_data_sets(train)),
+                 .samples = limit_union_rows(table, rows, stack_data_sets(train)),
                  .facts = train[0].facts};
   for (const Layer& part : train) {
     set.facts.recording = set.facts.recording || part.facts.recording;
     if (part.facts.image_width != set.facts.image_width) set.facts.image_width = 0;
   }
   if (test.size() == train.size()) set.test = stack_data_sets(test);
-  set.definition = table.definition();
+  set.parts = names;
   set.note = "the union of " + join(names);
   return set;
 }
@@ -83,7 +96,7 @@ void plan_unions(Study& study) {
   };
   while (!waiting.empty()) {
     const auto ready = std::ranges::find_if(waiting, [&](const std::string& name) {
-      return std::ranges::none_of(all.table(name).texts("union", Settings::required), is_waiting);
+      return std::ranges::none_of(read_keys<UnionKeys>(all.table(name)).parts, is_waiting);
     });
     if (ready == waiting.end()) {
       all.table(waiting[0])
@@ -94,8 +107,9 @@ void plan_unions(Study& study) {
   }
 }
 
-// Its name puts it after every other planner of data sets.
-const Planner union_planner(Stage::data, "unions", plan_unions);
+const Registered<Planner> union_planner([] {
+  return Planner{Stage::unions, "unions", plan_unions, {keys_of<UnionKeys>()}};
+});
 
 }  // namespace
 }  // namespace abstrata

@@ -11,22 +11,21 @@ namespace {
 
 constexpr const char* time_unit_choices = "Give s, ms, us, or a sampling rate such as 30000Hz.";
 
-double read_time_unit(const Settings& table, const std::string& key) {
-  if (!table.has(key)) {
+double read_time_unit(const Settings& table, const std::string& key,
+                      const std::optional<std::string>& text) {
+  if (!text) {
     table.reject(
         key, fmt::format("the unit of the spike times is never guessed. {}", time_unit_choices));
   }
-  const std::string text = table.text(key, Settings::required);
-  const std::optional<double> seconds = parse_time_unit(text);
+  const std::optional<double> seconds = parse_time_unit(*text);
   if (!seconds)
-    table.reject(key, fmt::format("'{}' is not a unit of time. {}", text, time_unit_choices));
+    table.reject(key, fmt::format("'{}' is not a unit of time. {}", *text, time_unit_choices));
   return *seconds;
 }
 
-double read_bin_width(const Settings& table) {
-  const std::string text = table.type("bin") == Settings::Type::number
-                               ? fmt::format("{}", table.real("bin", Settings::required))
-                               : table.text("bin", "100ms");
+double read_bin_width(const Settings& table, const NumberOrWord& bin) {
+  const std::string text =
+      std::visit([](const auto& held) { return fmt::format("{}", held); }, bin);
   const std::optional<double> seconds = parse_duration(text);
   if (!seconds) {
     table.reject(
@@ -36,10 +35,6 @@ double read_bin_width(const Settings& table) {
             text));
   }
   return *seconds;
-}
-
-std::filesystem::path read_file_key(const Settings& table, const std::string& key) {
-  return table.locate(key, table.text(key, Settings::required));
 }
 
 /// A unit that is wrong by a factor of 1000 gives results, but firing rates that no neuron has.
@@ -57,14 +52,27 @@ void check_firing_rate(const Settings& table, const Spikes& spikes, double secon
 }
 
 /// The [data.NAME] tables that have the key `spikes`.
+struct SpikeDataKeys {
+  static constexpr auto table = "data.NAME";
+  void declare(Keys& keys) {
+    recording.declare(keys);
+    keys.add("intervals", intervals, "`start end` intervals to bin; by default all the time");
+  }
+
+  RecordingKeys recording;
+  std::filesystem::path intervals;
+};
+
 void plan_spike_data(Study& study) {
   const Settings all = study.settings.table("data");
   for (const std::string& name : all.names()) {
     const Settings table = all.table(name);
     if (!table.has("spikes")) continue;
-    const Recording recording(study, table);
-    Recording::Epoch epoch =
-        table.has("intervals") ? recording.bin_epoch(table, "intervals") : recording.bin_all(table);
+    const auto keys = read_keys<SpikeDataKeys>(table);
+    const Recording recording(study, table, keys.recording);
+    Recording::Epoch epoch = table.has("intervals")
+                                 ? recording.bin_epoch(keys.intervals, table, "intervals")
+                                 : recording.bin_all(table);
     add_data_set(study, {.name = name,
                          .samples = std::move(epoch.bins.activity),
                          .facts = {.recording = true,
@@ -74,33 +82,46 @@ void plan_spike_data(Study& study) {
   }
 }
 
-const Planner spike_data_planner(Stage::data, "spikes", plan_spike_data);
+const Registered<Planner> spike_data_planner([] {
+  return Planner{Stage::inputs, "spikes", plan_spike_data, {keys_of<SpikeDataKeys>()}};
+});
 
 }  // namespace
 
-Recording::Recording(Study& study, const Settings& table)
+void RecordingKeys::declare(Keys& keys) {
+  keys.add("spikes", spikes, "`time cell` text, or a sorter's output", {.required = true});
+  keys.add("time_unit", time_unit, "of the times: s, ms, us, or a sampling rate such as 30000Hz",
+           {.value_name = "UNIT"});
+  keys.add("interval_unit", interval_unit, "of the intervals, if it is another",
+           {.value_name = "UNIT"});
+  keys.add("bin", bin, "the width of a bin", {.value_name = "DURATION"});
+  keys.add("counts", counts, "count the spikes in a bin, and not only whether there is one");
+  keys.add("clusters", clusters,
+           "the cells of a spike_times.npy, if not spike_clusters.npy beside it");
+}
+
+Recording::Recording(Study& study, const Settings& table, const RecordingKeys& keys)
     : study_(study),
-      time_unit_(read_time_unit(table, "time_unit")),
-      interval_unit_(table.has("interval_unit") ? read_time_unit(table, "interval_unit")
-                                                : time_unit_),
-      bin_(read_bin_width(table)),
-      counts_(table.flag("counts", false)) {
-  const std::filesystem::path path = read_file_key(table, "spikes");
-  spikes_ = read_spikes(path, table.has("clusters") ? read_file_key(table, "clusters") : "");
+      time_unit_(read_time_unit(table, "time_unit", keys.time_unit)),
+      interval_unit_(keys.interval_unit ? read_time_unit(table, "interval_unit", keys.interval_unit)
+                                        : time_unit_),
+      bin_(read_bin_width(table, keys.bin)),
+      counts_(keys.counts),
+      spikes_(read_spikes(keys.spikes, keys.clusters)) {
   study.inputs.insert(spikes_.checksums.begin(), spikes_.checksums.end());
   const auto [first, last] = std::ranges::minmax(spikes_.times);
   spanned_ = {first, last};
   check_firing_rate(table, spikes_, (last - first) * time_unit_);
-  description_ =
-      fmt::format("{} spikes of {} cells over {}, from {}{}", spikes_.times.size(),
-                  cell_names().size(), format_duration((last - first) * time_unit_), path.string(),
-                  spikes_.remarks.empty() ? "" : " (" + join(spikes_.remarks) + ")");
+  description_ = fmt::format("{} spikes of {} cells over {}, from {}{}", spikes_.times.size(),
+                             cell_names().size(), format_duration((last - first) * time_unit_),
+                             keys.spikes.string(),
+                             spikes_.remarks.empty() ? "" : " (" + join(spikes_.remarks) + ")");
 }
 
-Recording::Epoch Recording::bin_epoch(const Settings& table, const std::string& key) const {
-  const std::filesystem::path path = read_file_key(table, key);
-  std::vector<Interval> intervals = read_intervals(path);
-  study_.inputs[path.string()] = Digest{}.with(std::as_bytes(std::span(intervals)));
+Recording::Epoch Recording::bin_epoch(const std::filesystem::path& file, const Settings& table,
+                                      const std::string& key) const {
+  std::vector<Interval> intervals = read_intervals(file);
+  study_.inputs[file.string()] = Digest{}.with(std::as_bytes(std::span(intervals)));
   for (Interval& interval : intervals) {
     interval.start *= interval_unit_ / time_unit_;
     interval.end *= interval_unit_ / time_unit_;

@@ -7,12 +7,22 @@
 
 namespace abstrata {
 
-/// The spikes that a table names, and how it has them binned: the keys `spikes`, `clusters`,
-/// `time_unit`, `interval_unit`, `bin` and `counts`. Files that it reads go into the study's
-/// inputs.
+/// Which spikes to read, and how to bin them.
+struct RecordingKeys {
+  void declare(Keys& keys);
+
+  std::filesystem::path spikes;
+  std::filesystem::path clusters;
+  std::optional<std::string> time_unit;
+  std::optional<std::string> interval_unit;
+  NumberOrWord bin = "100ms";
+  bool counts = false;
+};
+
+/// The spikes that `table` names. Files that it reads go into the study's inputs.
 class Recording {
  public:
-  Recording(Study& study, const Settings& table);
+  Recording(Study& study, const Settings& table, const RecordingKeys& keys);
 
   const std::vector<std::string>& cell_names() const { return spikes_.cell_names; }
 
@@ -24,8 +34,9 @@ class Recording {
     std::string description;
   };
 
-  /// Bins the intervals in the file under `key`. Refuses them unless there are bins and spikes.
-  Epoch bin_epoch(const Settings& table, const std::string& key) const;
+  /// Bins the intervals in `file`, given as `key`. Refuses them unless there are bins and spikes.
+  Epoch bin_epoch(const std::filesystem::path& file, const Settings& table,
+                  const std::string& key) const;
 
   /// Bins everything from the first spike to the last, on the grid that starts at time 0.
   Epoch bin_all(const Settings& table) const;

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "data/prepare/selection.h"
+#include "quantities/relations.h"
 #include "tasks/inputs/data_keys.h"
 #include "tasks/inputs/data_set.h"
 
@@ -15,15 +16,32 @@ constexpr std::string_view seed_placeholder = "{seed}";
 /// Bits are held from planning on, up to this many bytes a rank. Tasks read all else again.
 constexpr size_t most_held_bytes = size_t{256} << 20;
 
+struct LayersKeys {
+  static constexpr auto table = "layers.NAME";
+  void declare(Keys& keys) {
+    keys.add("files", files, "one for each layer, in order of depth",
+             {.required = true, .effect = Effect::location});
+    reading.declare(keys);
+    keys.add("units", units, "measure a random subset of this many", {.bounds = {1, most_columns}});
+    keys.add("blocks", blocks, "disjoint blocks of the rows, for error bars",
+             {.bounds = {0, 1000}, .applies = seeded_files() == 0});
+    if (seeded_files() > 0) blocks = 0;
+  }
+  size_t seeded_files() const {
+    return std::ranges::count_if(
+        files, [](const std::string& file) { return file.find(seed_placeholder) != file.npos; });
+  }
+  size_t units_of(size_t width) const { return std::min(width, units.value_or(width)); }
+
+  std::vector<std::string> files;
+  ReadingKeys reading;
+  std::optional<size_t> units;
+  size_t blocks = 5;
+};
+
 /// What the study asks of one network.
-struct LayersRequest {
+struct LayersRequest : LayersKeys {
   std::string name;
-  Settings table;
-  Layout layout;
-  Threshold threshold;
-  bool recording = false;
-  size_t units = 0;   ///< The most to keep of a layer.
-  size_t blocks = 0;  ///< 0 where each seed has its own files.
 };
 
 /// One replicate of a layer: the part of a file that it is. Enough to read it again.
@@ -38,7 +56,7 @@ struct LayerPart {
 /// All the rows, then those of each block.
 std::vector<std::vector<size_t>> rows_of_parts(const LayersRequest& request, size_t rows) {
   std::vector<std::vector<size_t>> parts;
-  if (request.blocks > 0) parts = disjoint_blocks(rows, request.blocks, request.recording);
+  if (request.blocks > 0) parts = disjoint_blocks(rows, request.blocks, request.reading.recording);
   std::vector<size_t>& all = *parts.emplace(parts.begin(), rows);
   std::iota(all.begin(), all.end(), 0);
   return parts;
@@ -46,8 +64,7 @@ std::vector<std::vector<size_t>> rows_of_parts(const LayersRequest& request, siz
 
 std::vector<size_t> units_of_part(const LayersRequest& request, const LayerPart& part,
                                   size_t width) {
-  return Random(part.checksum.with("units").with(part.seed))
-      .subset(width, std::min(width, request.units));
+  return Random(part.checksum.with("units").with(part.seed)).subset(width, request.units_of(width));
 }
 
 Samples encode_part(const LayersRequest& request, const LayerPart& part, const RawArray& array,
@@ -66,7 +83,7 @@ Samples encode_part(const LayersRequest& request, const LayerPart& part, const R
 
 std::shared_ptr<const Samples> read_part_again(const LayersRequest& request,
                                                const LayerPart& part) {
-  const RawArray array = read_matrix(part.file, request.layout);
+  const RawArray array = read_matrix(part.file, request.reading.layout);
   if (array.digest() != part.checksum) {
     refuse("{} has changed since the run began. Put it back, or start a new results file.",
            array.origin);
@@ -90,7 +107,7 @@ decltype(Layer::samples) supply_of(const LayersRequest& request, const LayerPart
 void add_layer_part(Study& study, const LayersRequest& request, const LayerPart& part,
                     const RawArray& array, std::span<const size_t> rows, size_t& held_bytes) {
   Samples samples = encode_part(request, part, array, rows);
-  SampleFacts facts = facts_of(samples, {.recording = request.recording});
+  SampleFacts facts = facts_of(samples, {.recording = request.reading.recording});
   facts.why_not_binary = part.coding->why_not_binary;
   if (facts.columns < array.columns() || !array.column_names.empty()) {
     facts.column_names = array.names_of(units_of_part(request, part, array.columns()));
@@ -101,8 +118,7 @@ void add_layer_part(Study& study, const LayersRequest& request, const LayerPart&
               digest_of(samples)};
   layer.samples = supply_of(request, part, std::move(samples), held_bytes);
   Task task = facts_task(layer);
-  task.definition.with(request.table.definition())
-      .with(fmt::format("layers.{}.files (checksum)", request.name), part.checksum);
+  task.definition.remark(fmt::format("layers.{}.files (checksum)", request.name), part.checksum);
   study.plan.add(std::move(task));
   study.layers.push_back(std::move(layer));
 }
@@ -110,8 +126,8 @@ void add_layer_part(Study& study, const LayersRequest& request, const LayerPart&
 /// Adds the file's replicates of a layer, and returns a line on what was read.
 std::string add_layer_file(Study& study, const LayersRequest& request, LayerPart part,
                            size_t& held_bytes) {
-  const RawArray array = read_matrix(part.file, request.layout);
-  part.coding = std::make_shared<const Coding>(choose_coding(array, request.threshold));
+  const RawArray array = read_matrix(part.file, request.reading.layout);
+  part.coding = std::make_shared<const Coding>(choose_coding(array, request.reading.threshold()));
   if (array.rows() < request.blocks) {
     refuse("{} has {} rows, too few for {} blocks. Lower `blocks`; 0 does without error bars.",
            array.origin, array.rows(), request.blocks);
@@ -121,11 +137,12 @@ std::string add_layer_file(Study& study, const LayersRequest& request, LayerPart
     add_layer_part(study, request, part, array, rows, held_bytes);
     ++part.seed;
   }
-  return fmt::format(
-      "{}, layer {}: {} rows x {} columns{}; {}", request.name, part.layer, array.rows(),
-      array.columns(),
-      array.columns() > request.units ? fmt::format(", {} taken at random", request.units) : "",
-      describe_reading(array, *part.coding));
+  return fmt::format("{}, layer {}: {} rows x {} columns{}; {}", request.name, part.layer,
+                     array.rows(), array.columns(),
+                     array.columns() > request.units_of(array.columns())
+                         ? fmt::format(", {} taken at random", *request.units)
+                         : "",
+                     describe_reading(array, *part.coding));
 }
 
 std::string with_seed(std::string pattern, int64_t seed) {
@@ -135,41 +152,28 @@ std::string with_seed(std::string pattern, int64_t seed) {
   return pattern;
 }
 
-/// Whether each seed has its own files.
-bool has_seed_files(const Settings& table, const std::vector<std::string>& patterns) {
-  const auto seeded =
-      static_cast<size_t>(std::ranges::count_if(patterns, [](const std::string& pattern) {
-        return pattern.find(seed_placeholder) != pattern.npos;
-      }));
-  if (patterns.empty()) table.reject("files", "the list is empty. Name a file for each layer.");
-  if (seeded != 0 && seeded != patterns.size()) {
-    table.reject("files", "only some of the names have {seed}. Put it in all of them or in none.");
-  }
-  return seeded != 0;
-}
-
 void add_user_network(Study& study, const std::string& name, size_t& held_bytes) {
   const Settings all = study.settings.table("layers");
   if (study.settings.table("data").has(name))
     all.reject(name, "a data set has the same name. Rename one of them.");
-  const std::vector<std::string> patterns = all.table(name).texts("files", Settings::required);
   const Settings table = all.table(name);
-  const bool seeded = has_seed_files(table, patterns);
-  LayersRequest request{name, table, read_layout(table), read_threshold(table),
-                        table.flag("recording", false)};
-  request.units = table.has("units") ? table.integer("units", Settings::required, {1, most_columns})
-                                     : most_columns;
-  request.blocks = seeded ? 0 : table.integer("blocks", 5, {0, 1000});
+  const LayersRequest request{read_keys<LayersKeys>(table), name};
+  const std::vector<std::string>& patterns = request.files;
+  const bool seeded = request.seeded_files() > 0;
+  if (patterns.empty()) table.reject("files", "the list is empty. Name a file for each layer.");
+  if (seeded && request.seeded_files() != patterns.size()) {
+    table.reject("files", "only some of the names have {seed}. Put it in all of them or in none.");
+  }
   if (request.blocks == 1)
     table.reject("blocks", "one block gives no error bar. Give 0, or at least 2.");
-  const std::vector<int64_t> seeds = seeded ? study.seeds : std::vector<int64_t>{0};
+  const std::vector<int64_t> seeds = seeded ? study.seeds : std::vector{no_seed};
   for (const int64_t seed : seeds) {
     for (size_t depth = 0; depth < patterns.size(); ++depth) {
       const LayerPart part{.file = table.locate("files", with_seed(patterns[depth], seed)),
                            .seed = seed,
                            .layer = static_cast<int64_t>(depth + 1)};
-      const std::string note =
-          blaming(table, "files", [&] { return add_layer_file(study, request, part, held_bytes); });
+      const std::string note = table.refusing_at(
+          "files", [&] { return add_layer_file(study, request, part, held_bytes); });
       if (seed == seeds[0]) study.notes.push_back(note);
     }
   }
@@ -187,7 +191,9 @@ void plan_user_layers(Study& study) {
   }
 }
 
-const Planner user_layers_planner(Stage::data, "layers", plan_user_layers);
+const Registered<Planner> user_layers_planner([] {
+  return Planner{Stage::inputs, "layers", plan_user_layers, {keys_of<LayersKeys>()}};
+});
 
 }  // namespace
 }  // namespace abstrata

@@ -6,10 +6,24 @@
 
 #include "network/annealing.h"
 #include "network/cost.h"
+#include "plan/selection.h"
+#include "quantities/likelihood.h"
 #include "tasks/networks/train.h"
 
 namespace abstrata {
 namespace {
+
+struct LikelihoodKeys {
+  static constexpr auto table = "likelihood";
+  void declare(Keys& keys) {
+    keys.add("chains", annealing.chains, "chains in each direction",
+             {.bounds = {16, 100'000}, .implied = 128, .effect = Effect::effort});
+    keys.add("steps", annealing.steps, "Gibbs steps in each direction",
+             {.bounds = {1, 1e8}, .implied = 10'000, .effect = Effect::effort});
+  }
+
+  AnnealingOptions annealing;
+};
 
 /// What the likelihood of one layer's RBM is computed from.
 struct LikelihoodJob {
@@ -40,13 +54,10 @@ Outputs likelihood_outputs(const LikelihoodJob& job, const LikelihoodStages& fou
   const auto [log_z, error] = found.forward;
   const bool trusted = job.exact() || estimates_agree(found.forward, found.reverse);
   const Flag flag = trusted ? Flag::none : Flag::unconverged;
-  Outputs outputs{{{"likelihood.train", found.train - log_z, error, flag},
-                   {"likelihood.log_z", log_z, error, flag}}};
-  if (job.test) outputs.scalars.push_back({"likelihood.test", found.test - log_z, error, flag});
-  if (!job.exact()) {
-    outputs.scalars.push_back(
-        {"likelihood.log_z_reverse", found.reverse.value, found.reverse.error, flag});
-  }
+  Outputs outputs{
+      {likelihood::train(found.train - log_z, error, flag), likelihood::log_z(log_z, error, flag)}};
+  if (job.test) outputs.scalars.push_back(likelihood::test(found.test - log_z, error, flag));
+  if (!job.exact()) outputs.scalars.push_back(likelihood::log_z_reverse(found.reverse, flag));
   return outputs;
 }
 
@@ -125,19 +136,17 @@ Task likelihood_task(const LikelihoodJob& job, const Definition& annealing) {
   std::set<TaskId> needs(task.needs.begin(), task.needs.end());
   for (const Layer& source : sources) needs.insert(source.needs.begin(), source.needs.end());
   task.needs.assign(needs.begin(), needs.end());
-  task.capacity.scalars = 4;
+  task.capacity.scalars = likelihood::kind.scalars();
   task.cost = likelihood_cost(job);
   task.run = [job](const TaskContext& context) { return measure_likelihood(job, context); };
   return task;
 }
 
 void plan_likelihood(Study& study) {
-  const Selection selection(study, "likelihood");
+  const Selection selection = read_selection(study, "likelihood");
   const Settings settings = study.settings.table("likelihood");
-  AnnealingOptions annealing;
-  annealing.chains = settings.integer("chains", annealing.chains, {16, 100'000});
-  annealing.steps = settings.integer("steps", annealing.steps, {1, 100'000'000});
-  if (std::ranges::count(study.analyses, "likelihood") == 0) return;
+  const auto keys = read_keys<LikelihoodKeys>(settings);
+  if (!study.runs("likelihood")) return;
   if (study.networks.empty()) {
     study.settings.table("analysis")
         .reject("run",
@@ -148,14 +157,16 @@ void plan_likelihood(Study& study) {
     const std::optional<Layer>& test = find_data(study, network.data, settings, "data").test;
     for (size_t i = 0; i < network.layers.size(); ++i) {
       if (!selection.covers(network.layers[i].place)) continue;
-      LikelihoodJob job{network.layers[i], input_of(study, network, i), test, {}, annealing};
+      LikelihoodJob job{network.layers[i], input_of(study, network, i), test, {}, keys.annealing};
       if (test) job.below.assign(network.layers.begin(), network.layers.begin() + i);
-      study.plan.add(likelihood_task(job, settings.definition()));
+      study.plan.add(likelihood_task(job, definition_of(keys)));
     }
   }
 }
 
-const Planner likelihood_planner(Stage::analysis, "likelihood", plan_likelihood);
+const Registered<Planner> likelihood_planner([] {
+  return Planner{Stage::analyses, "likelihood", plan_likelihood, {keys_of<LikelihoodKeys>()}};
+});
 
 }  // namespace
 }  // namespace abstrata

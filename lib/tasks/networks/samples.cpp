@@ -1,9 +1,22 @@
+#include "quantities/samples.h"
 #include "network/cost.h"
 #include "network/generation.h"
 #include "tasks/networks/train.h"
 
 namespace abstrata {
 namespace {
+
+struct SamplesKeys {
+  static constexpr auto table = "samples";
+  void declare(Keys& keys) {
+    keys.add("count", options.count, "rows to generate for the report",
+             {.bounds = {0, 10'000}, .implied = 32});
+    keys.add("steps", options.steps, "Gibbs steps before each",
+             {.bounds = {0, 1e8}, .implied = 1000});
+  }
+
+  GenerationOptions options{.count = 32};
+};
 
 /// Generates a few rows from the network that `layers` make, for the report to show.
 Task samples_task(std::span<const Layer> layers, const SampleFacts& data,
@@ -21,36 +34,35 @@ Task samples_task(std::span<const Layer> layers, const SampleFacts& data,
     task.cost.bytes += 12.0 * inputs * units + 4.0 * options.count * inputs;
     inputs = units;
   }
-  task.capacity.arrays = {{"bits", {Element::uint8, {options.count, bytes_for(data.columns)}}},
-                          {"shades", {Element::uint8, {options.count, data.columns}}}};
+  task.capacity.arrays = {samples::bits.room({options.count, bytes_for(data.columns)}),
+                          samples::shades.room({options.count, data.columns})};
   task.run = [options, trained = task.needs](const TaskContext& context) {
     std::vector<Rbm> stack;
     stack.reserve(trained.size());
     for (const TaskId layer : trained) stack.push_back(read_rbm(context, layer));
     const Generated rows = generate(stack, {}, options, context.key, context.checkpoint);
-    return Outputs{{}, {{"bits", Array(pack_bytes(rows.bits))}, {"shades", Array(rows.shades)}}};
+    return Outputs{{}, {samples::bits(pack_bytes(rows.bits)), samples::shades(rows.shades)}};
   };
   return task;
 }
 
 void plan_samples(Study& study) {
-  const Settings settings = study.settings.table("samples");
-  GenerationOptions options;
-  options.count = settings.integer("count", 32, {0, 10'000});
-  options.steps = settings.integer("steps", options.steps, {0, 100'000'000});
-  if (options.count == 0) return;
+  const auto keys = read_keys<SamplesKeys>(study.settings.table("samples"));
+  if (keys.options.count == 0) return;
   for (const Network& network : study.networks) {
     // At every depth, so that adding layers to a study leaves all its earlier tasks in it.
     for (size_t depth = 1; depth <= network.layers.size(); ++depth) {
       Task task = samples_task(std::span(network.layers).first(depth),
-                               input_of(study, network, 0).facts, options);
-      task.definition.with(settings.definition());
+                               input_of(study, network, 0).facts, keys.options);
+      task.definition.with(definition_of(keys));
       study.plan.add(task);
     }
   }
 }
 
-const Planner samples_planner(Stage::other, "samples", plan_samples);
+const Registered<Planner> samples_planner([] {
+  return Planner{Stage::rest, "samples", plan_samples, {keys_of<SamplesKeys>()}};
+});
 
 }  // namespace
 }  // namespace abstrata

@@ -4,6 +4,7 @@
 
 #include "kernels/instruction_set.h"
 #include "network/cost.h"
+#include "quantities/train.h"
 
 namespace abstrata {
 namespace {
@@ -12,6 +13,17 @@ constexpr int training_version = 1;
 
 /// A unit whose mean probability of being on is within this of 0 is dead; of 1, saturated.
 constexpr double idle_margin = 1e-3;
+
+struct NetworkKeys {
+  static constexpr auto table = "network";
+  void declare(Keys& keys) {
+    keys.add("layers", layers, "the widths from the bottom up", {.bounds = {1, most_units}});
+    keys.add("data", data, "the data sets that get a network", {.effect = Effect::coverage});
+  }
+
+  std::vector<int64_t> layers{500, 250, 120, 60, 30, 25, 20, 15, 10, 5};
+  std::vector<std::string> data;
+};
 
 /// The table `name` as `variant` sees it.
 Settings variant_table(const Study& study, const std::string& variant, const std::string& name) {
@@ -32,17 +44,12 @@ std::vector<std::string> variant_names(const Study& study) {
 
 Capacity training_capacity(size_t rows, size_t inputs, size_t units, size_t epochs) {
   const size_t points = curve_epochs(epochs).size();
-  const ArrayShape curve{Element::float64, {points}};
-  return {6,
-          {{"weights", {Element::float32, {inputs, units}}},
-           {"visible_bias", {Element::float32, {inputs}}},
-           {"hidden_bias", {Element::float32, {units}}},
-           {"states", {Element::uint8, {rows, bytes_for(units)}}},
-           {"activity", {Element::float64, {units}}},
-           {"curve_epochs", {Element::int64, {points}}},
-           {"curve_reconstruction", curve},
-           {"curve_activity", curve},
-           {"curve_weight_rms", curve}}};
+  return {train::kind.scalars(),
+          {train::weights.room({inputs, units}), train::visible_bias.room({inputs}),
+           train::hidden_bias.room({units}), train::states.room({rows, bytes_for(units)}),
+           train::activity.room({units}), train::curve_epochs.room({points}),
+           train::curve_reconstruction.room({points}), train::curve_activity.room({points}),
+           train::curve_weight_rms.room({points})}};
 }
 
 Outputs training_outputs(const TrainedLayer& layer) {
@@ -50,21 +57,18 @@ Outputs training_outputs(const TrainedLayer& layer) {
   const auto share_of_units = [&](auto condition) {
     return static_cast<double>(std::ranges::count_if(activity, condition)) / activity.size();
   };
-  return {{{"noise", layer.response.noise},
-           {"training.dead", share_of_units([](double p) { return p < idle_margin; })},
-           {"training.saturated", share_of_units([](double p) { return p > 1 - idle_margin; })},
-           {"training.reconstruction", layer.curve.reconstruction.back()},
-           {"training.weight_rms", layer.curve.weight_rms.back()},
-           {"training.weight_step", layer.weight_step}},
-          {{"weights", Array(layer.rbm.weights)},
-           {"visible_bias", Array(layer.rbm.visible_bias)},
-           {"hidden_bias", Array(layer.rbm.hidden_bias)},
-           {"states", Array(pack_bytes(layer.response.states))},
-           {"activity", Array(activity)},
-           {"curve_epochs", Array(layer.curve.epochs)},
-           {"curve_reconstruction", Array(layer.curve.reconstruction)},
-           {"curve_activity", Array(layer.curve.activity)},
-           {"curve_weight_rms", Array(layer.curve.weight_rms)}}};
+  return {
+      {train::noise(layer.response.noise),
+       train::dead(share_of_units([](double p) { return p < idle_margin; })),
+       train::saturated(share_of_units([](double p) { return p > 1 - idle_margin; })),
+       train::reconstruction(layer.curve.reconstruction.back()),
+       train::weight_rms(layer.curve.weight_rms.back()), train::weight_step(layer.weight_step)},
+      {train::weights(layer.rbm.weights), train::visible_bias(layer.rbm.visible_bias),
+       train::hidden_bias(layer.rbm.hidden_bias), train::states(pack_bytes(layer.response.states)),
+       train::activity(activity), train::curve_epochs(layer.curve.epochs),
+       train::curve_reconstruction(layer.curve.reconstruction),
+       train::curve_activity(layer.curve.activity),
+       train::curve_weight_rms(layer.curve.weight_rms)}};
 }
 
 Cost training_cost(const TrainingSize& size, const TrainingOptions& options) {
@@ -74,22 +78,8 @@ Cost training_cost(const TrainingSize& size, const TrainingOptions& options) {
           [=] { return training_trial(size, options); }};
 }
 
-void require_trainable(const Settings& network, const std::string& name, const SampleFacts& facts) {
-  if (!facts.binary) {
-    network.reject("layers",
-                   fmt::format("networks are trained on bits, and [data.{}] is not binary: {} To "
-                               "analyse the data alone, set network.layers = [].",
-                               name, facts.why_not_binary));
-  }
-  if (facts.columns > most_units) {
-    network.reject("layers", fmt::format("[data.{}] has {} columns, and a network takes at most "
-                                         "{}. Keep fewer, or set network.layers = [].",
-                                         name, facts.columns, most_units));
-  }
-}
-
 void plan_network(Study& study, Network network, Layer input, const std::vector<int64_t>& widths,
-                  const Training& training) {
+                  const TrainingKeys& training) {
   for (const int64_t width : widths) {
     const Place place{network.data, network.variant, network.seed, input.place.layer + 1, width};
     const TrainingStart start = [width](const TaskContext& context, const BitMatrix& data) {
@@ -105,17 +95,16 @@ void plan_network(Study& study, Network network, Layer input, const std::vector<
 
 void plan_training(Study& study) {
   choose_instruction_set();  // Refuses a bad $ABSTRATA_SIMD before any task meets it.
-  const std::vector<int64_t> paper_widths{500, 250, 120, 60, 30, 25, 20, 15, 10, 5};
-  const std::vector<std::string> data_names = study.settings.table("data").names();
   for (const std::string& variant : variant_names(study)) {
     const Settings shape = variant_table(study, variant, "network");
-    const std::vector<int64_t> widths = shape.integers("layers", paper_widths, {1, most_units});
-    const auto chosen = shape.choices("data", std::vector<std::string>{}, data_names);
-    const Training training = read_training(study, variant);
+    const auto [widths, chosen] = read_keys<NetworkKeys>(shape);
+    shape.require_among("data", chosen, study.settings.table("data").names());
+    const TrainingKeys training = read_training(study, variant);
     if (widths.empty()) continue;
     for (const auto& [name, data] : study.data) {
       if (!chosen.empty() && std::ranges::count(chosen, name) == 0) continue;
-      require_trainable(shape, name, data.train.facts);
+      require_trainable(data.train, shape, "layers",
+                        " To analyse the data alone, set network.layers = [].");
       for (const int64_t seed : study.seeds) {
         plan_network(study, {name, variant, seed}, data.train, widths, training);
       }
@@ -123,23 +112,46 @@ void plan_training(Study& study) {
   }
 }
 
-const Planner training_planner(Stage::networks, "train", plan_training);
+const Registered<Planner> training_planner([] {
+  return Planner{
+      Stage::networks, "train", plan_training, {keys_of<NetworkKeys>(), keys_of<TrainingKeys>()}};
+});
 
 }  // namespace
 
-Training read_training(const Study& study, const std::string& variant) {
-  const Settings settings = variant_table(study, variant, "training");
-  TrainingOptions options;
-  options.persistent = settings.choice("method", "cd", {"cd", "pcd"}) == "pcd";
-  options.steps = settings.integer("steps", options.steps, {1, 1'000'000});
-  options.batch = settings.integer("batch", options.batch, {1, 1'000'000});
-  options.epochs = settings.integer("epochs", options.epochs, {0, 1'000'000'000});
-  options.rate = settings.real("rate", options.rate, {0, 1000});
-  options.final_rate = settings.real("final_rate", options.rate, {0, 1000});
-  options.momentum = settings.real("momentum", options.momentum, {0, 0.999});
-  options.weight_decay = settings.real("weight_decay", options.weight_decay, {0, 1});
-  options.centred = settings.flag("centred", options.centred);
-  return {options, settings.definition()};
+void TrainingKeys::declare(Keys& keys) {
+  keys.add("method", method, "where the chains start", {.words = {"cd", "pcd"}, .implied = "cd"});
+  options.persistent = method == "pcd";
+  keys.add("steps", options.steps, "Gibbs steps in an update", {.bounds = {1, 1e6}, .implied = 10});
+  keys.add("batch", options.batch, "rows in an update", {.bounds = {1, 1e6}, .implied = 64});
+  keys.add("epochs", options.epochs, "passes over the data", {.bounds = {0, 1e9}, .implied = 1000});
+  keys.add("rate", options.rate, "the step along the gradient",
+           {.bounds = {0, 1000}, .implied = 0.01});
+  keys.add("final_rate", options.final_rate, options.rate, "the rate at the end",
+           {.bounds = {0, 1000}, .implied = options.rate});
+  keys.add("momentum", options.momentum, "the share of the last step that is kept",
+           {.bounds = {0, 0.999}, .implied = 0});
+  keys.add("weight_decay", options.weight_decay, "the pull of each weight toward 0",
+           {.bounds = {0, 1}, .implied = 0});
+  keys.add("centred", options.centred, "measure units from their means", {.implied = false});
+}
+
+TrainingKeys read_training(const Study& study, const std::string& variant) {
+  return read_keys<TrainingKeys>(variant_table(study, variant, "training"));
+}
+
+void require_trainable(const Layer& data, const Settings& settings, const std::string& key,
+                       std::string_view remedy) {
+  if (!data.facts.binary) {
+    settings.reject(key,
+                    fmt::format("networks are trained on bits, and [data.{}] is not binary: {}{}",
+                                data.place.data, data.facts.why_not_binary, remedy));
+  }
+  if (data.facts.columns > most_units) {
+    settings.reject(
+        key, fmt::format("[data.{}] has {} columns, and a network takes at most {}. Keep fewer.{}",
+                         data.place.data, data.facts.columns, most_units, remedy));
+  }
 }
 
 TrainingStart random_start(Digest task, size_t width) {
@@ -149,14 +161,14 @@ TrainingStart random_start(Digest task, size_t width) {
 }
 
 Task training_task(const std::string& kind, const Place& place, const Layer& input,
-                   const Training& training, const TrainingStart& start) {
+                   const TrainingKeys& training, const TrainingStart& start) {
   const TrainingSize size{input.facts.rows, input.facts.columns, static_cast<size_t>(place.width),
                           place.layer == 1};
   Task task{kind, place,
             fmt::format("/networks/{}/{}/seed_{}/layer_{}", place.data, place.variant, place.seed,
                         place.layer),
             Definition(kind, training_version), input.needs};
-  task.definition.with(training.definition).with("input", input.digest);
+  task.definition.with(definition_of(training)).with("input", input.digest);
   task.definition.with("width", place.width).with("seed", place.seed);
   task.capacity = training_capacity(size.rows, size.inputs, size.units, training.options.epochs);
   task.cost = training_cost(size, training.options);
@@ -175,7 +187,7 @@ Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input) {
       .rows = input.facts.rows, .columns = width, .recording = input.facts.recording};
   return {task.place, task.group, facts, plan.digest(id), {id}, [=](const TaskContext& context) {
             return std::make_shared<const Samples>(
-                unpack_bytes(context.read(id, "states").matrix<uint8_t>(), width));
+                unpack_bytes(context.matrix(id, train::states), width));
           }};
 }
 

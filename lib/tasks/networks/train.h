@@ -9,14 +9,20 @@
 
 namespace abstrata {
 
-/// How a variant trains.
-struct Training {
+struct TrainingKeys {
+  static constexpr auto table = "training";
+  void declare(Keys& keys);
+
   TrainingOptions options;
-  Definition definition;
+  std::string method = "cd";
 };
 
 /// [training] as `variant` sees it.
-Training read_training(const Study& study, const std::string& variant);
+TrainingKeys read_training(const Study& study, const std::string& variant);
+
+/// Refuses, as a fault of `key`, a data set on which no network can be trained.
+void require_trainable(const Layer& data, const Settings& settings, const std::string& key,
+                       std::string_view remedy);
 
 /// Where the training of a layer starts, given its input.
 using TrainingStart = std::function<Rbm(const TaskContext&, const BitMatrix& input)>;
@@ -26,7 +32,7 @@ TrainingStart random_start(Digest task, size_t width);
 
 /// The task that trains the layer at `place` on `input`.
 Task training_task(const std::string& kind, const Place& place, const Layer& input,
-                   const Training& training, const TrainingStart& start);
+                   const TrainingKeys& training, const TrainingStart& start);
 
 /// Adds a training task to the plan, and returns the layer that it produces.
 Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input);

@@ -4,25 +4,24 @@
 
 #include "analysis/spectrum/spectrum.h"
 #include "plan/task.h"
+#include "quantities/eigenvalues.h"
 #include "settings/settings.h"
 
 namespace abstrata {
 
 // What the tasks that take a spectrum share.
 
-/// The number of draws for a test at 5%, under `key`: at least 19, or 0 where `optional`.
-size_t read_null_draws(const Settings& table, const std::string& key, int64_t fallback,
-                       bool optional);
+/// Refuses too few draws, the value of `key`, for a test at 5%. None are allowed where `optional`.
+void require_null_draws(const Settings& table, const std::string& key, size_t draws, bool optional);
 
-/// Makes room for what `add_spectrum_outputs` adds.
-void reserve_spectrum_outputs(Capacity& capacity, size_t columns, const SpectrumOptions& options);
+/// Makes room for the arrays that `add_spectrum_outputs` adds.
+void reserve_spectrum_outputs(Capacity& capacity, const Eigenvalues& stored, size_t columns,
+                              const SpectrumOptions& options);
 
-/// Adds the scalars `family`.{r, edge, signals, threshold}, `family`.eigenvalue for each component,
-/// and the arrays `eigenvalues`, `components`, `null_tops` and `marchenko_pastur`.
-void add_spectrum_outputs(Outputs& outputs, const std::string& family, const Spectrum& spectrum,
+void add_spectrum_outputs(Outputs& outputs, const Eigenvalues& stored, const Spectrum& found,
                           const Scaling& scaling);
 
 /// The transpose, in single precision: how series with a value for every row are stored.
-Array series_array(const Matrix<double>& rows_by_series);
+Matrix<float> as_series(const Matrix<double>& rows_by_series);
 
 }  // namespace abstrata

@@ -8,6 +8,8 @@
 #include "analysis/spectrum/theory.h"
 #include "analysis/spectrum/vectors.h"
 #include "plan/study.h"
+#include "quantities/relations.h"
+#include "quantities/sweep.h"
 #include "tasks/spectra/spectrum_cost.h"
 
 namespace abstrata {
@@ -24,6 +26,43 @@ std::vector<std::string> estimator_names() {
   return names;
 }
 
+struct SweepKeys {
+  static constexpr auto table = "sweep.NAME";
+  void declare(Keys& keys) {
+    keys.add("columns", columns, "of each sample", {.bounds = {2, longest_spectrum_side}});
+    keys.add("entries", entries, std::min<size_t>(10, columns),
+             "of a planted direction that is not dense", {.bounds = {1, columns}});
+    keys.add("draws", draws, "from the posterior, for beta-1", {.bounds = {20, 1e6}});
+    keys.add(
+        "r", r, "noise levels: columns over rows",
+        {.bounds = {1e-6, static_cast<double>(columns) / least_rows_for_prior}, .required = true});
+    keys.add("s", s, "strengths",
+             {.bounds = {0, 1e6}, .required = true, .applies = !has_potential});
+    keys.add("planted", planted, "kinds of direction", {.words = planted_names()});
+    keys.add("estimators", estimators, "how to find it", {.words = estimator_names()});
+  }
+
+  bool has_potential = false;
+  size_t columns = 1000;
+  size_t entries = 10;
+  size_t draws = 200;
+  std::vector<double> r;
+  std::vector<double> s;
+  std::vector<std::string> planted{"dense"};
+  std::vector<std::string> estimators{"plain"};
+};
+
+struct PotentialKeys {
+  static constexpr auto table = "sweep.NAME.potential";
+  void declare(Keys& keys) {
+    keys.add("a", potential.a, "the factor of x", {.bounds = {-10, 10}});
+    keys.add("b", potential.b, "the factor of x squared", {.bounds = {-0.49, 100}});
+    keys.add("c", potential.c, "the factor of the size of x", {.bounds = {-10, 10}});
+  }
+
+  Potential potential{0, 0, 0};
+};
+
 struct SweepPoint {
   size_t columns = 0;
   size_t entries = 0;
@@ -37,9 +76,7 @@ struct SweepPoint {
   size_t rows() const { return std::llround(static_cast<double>(columns) / r); }
   /// `r` after the rows are rounded.
   double true_r() const { return static_cast<double>(columns) / static_cast<double>(rows()); }
-  std::string item() const {
-    return fmt::format("planted={} estimator={} s={} r={}", planted, estimator, s, r);
-  }
+  std::string item() const { return SweepCoordinates{planted, estimator, s, r}.item(); }
 };
 
 /// Directions, as rows, and what else the estimator measures.
@@ -61,8 +98,8 @@ SweepEstimate estimate_direction(const SweepPoint& point, const Samples& samples
     const Scaling scaling = scaling_of(samples, SecondMoment::covariance);
     const Eigenpairs top = top_component(samples, scaling, context.checkpoint);
     return {top.vectors,
-            {{"sweep.top", top.values[0] * scaling.unit * scaling.unit},
-             {"sweep.theory_top", spiked_eigenvalue(point.s, point.true_r())}}};
+            {sweep::top(top.values[0] * scaling.unit * scaling.unit),
+             sweep::theory_top(spiked_eigenvalue(point.s, point.true_r()))}};
   }
   if (point.estimator == "highest-variance") {
     const std::vector<double> inverse_deviations =
@@ -82,7 +119,7 @@ SweepEstimate estimate_direction(const SweepPoint& point, const Samples& samples
   const PriorComponent found =
       top_component_under(samples, options, context.key, context.checkpoint);
   if (!options.chooses_strength()) return single_direction(found.component);
-  return single_direction(found.component, {{"sweep.prior_strength", found.strength}});
+  return single_direction(found.component, {sweep::prior_strength(found.strength)});
 }
 
 /// The mean squared overlap, with an error from ten batches where the directions are a chain's.
@@ -100,9 +137,9 @@ Scalar mean_squared_overlap(const Matrix<double>& directions, std::span<const do
     squares += mean * mean;
   }
   const double mean = sum / batches;
-  if (batches == 1) return {"sweep.overlap", mean};
-  return {"sweep.overlap", mean,
-          std::sqrt(std::max(0.0, squares / batches - mean * mean) / (batches - 1))};
+  if (batches == 1) return sweep::overlap(mean);
+  return sweep::overlap(mean,
+                        std::sqrt(std::max(0.0, squares / batches - mean * mean) / (batches - 1)));
 }
 
 Outputs run_sweep_point(const SweepPoint& point, RandomKey samples_key,
@@ -115,10 +152,9 @@ Outputs run_sweep_point(const SweepPoint& point, RandomKey samples_key,
   const Samples samples = planted_samples(planted, point.potential, point.rows(),
                                           samples_key.with("rows"), context.checkpoint);
   const SweepEstimate estimate = estimate_direction(point, samples, context);
-  Outputs outputs{{{"sweep.r", point.true_r()},
-                   {"sweep.s", point.s},
+  Outputs outputs{{sweep::r(point.true_r()), sweep::s(point.s),
                    mean_squared_overlap(estimate.directions, planted),
-                   {"sweep.theory_overlap", spiked_overlap(point.s, point.true_r())}}};
+                   sweep::theory_overlap(spiked_overlap(point.s, point.true_r()))}};
   outputs.scalars.insert(outputs.scalars.end(), estimate.scalars.begin(), estimate.scalars.end());
   for (Scalar& scalar : outputs.scalars) scalar.item = point.item();
   return outputs;
@@ -166,7 +202,7 @@ Task sweep_task(const std::string& name, const SweepPoint& point, int64_t seed) 
   const RandomKey samples_key = task.definition.digest();
   task.definition.with("estimator", point.estimator);
   if (point.estimator == "beta-1") task.definition.with("draws", point.draws);
-  task.capacity.scalars = 6;
+  task.capacity.scalars = sweep::kind.scalars();
   task.cost = sweep_cost(point);
   task.run = [point, samples_key](const TaskContext& context) {
     return run_sweep_point(point, samples_key, context);
@@ -174,43 +210,29 @@ Task sweep_task(const std::string& name, const SweepPoint& point, int64_t seed) 
   return task;
 }
 
-/// Each strength, with the potential that has it.
-std::vector<std::pair<double, Potential>> read_sweep_strengths(const Settings& table) {
-  std::vector<std::pair<double, Potential>> strengths;
-  if (!table.has("potential")) {
-    for (const double s : table.reals("s", Settings::required, {0, 1e6}))
-      strengths.emplace_back(s, spike_potential(s));
-    return strengths;
-  }
-  if (table.has("s"))
-    table.reject("s", "the potential already sets the strength. Remove one of the two.");
-  const Settings terms = table.table("potential");
-  const Potential potential{terms.real("a", 0, {-10, 10}), terms.real("b", 0, {-0.49, 100}),
-                            terms.real("c", 0, {-10, 10})};
-  return {{std::round(spike_strength_of(potential) * 1e6) / 1e6 + 0.0, potential}};
-}
-
 std::vector<SweepPoint> read_sweep_points(const Settings& table) {
-  const int64_t columns = table.integer("columns", 1000, {2, longest_spectrum_side});
-  const size_t entries = table.integer("entries", std::min<int64_t>(10, columns), {1, columns});
-  const size_t draws = table.integer("draws", 200, {20, 1'000'000});
-  const std::vector<double> levels = table.reals(
-      "r", Settings::required, {1e-6, static_cast<double>(columns) / least_rows_for_prior});
-  const auto strengths = read_sweep_strengths(table);
-  const auto kinds = table.choices("planted", std::vector<std::string>{"dense"}, planted_names());
-  const auto estimators =
-      table.choices("estimators", std::vector<std::string>{"plain"}, estimator_names());
-  const double count = 1.0 * levels.size() * strengths.size() * kinds.size() * estimators.size();
+  const auto keys = read_keys(table, SweepKeys{.has_potential = table.has("potential")});
+  std::vector<std::pair<double, Potential>> strengths;
+  strengths.reserve(keys.s.size());
+  for (const double s : keys.s) strengths.emplace_back(s, spike_potential(s));
+  if (keys.has_potential) {
+    if (table.has("s"))
+      table.reject("s", "the potential already sets the strength. Remove one of the two.");
+    const Potential potential = read_keys<PotentialKeys>(table.table("potential")).potential;
+    strengths.emplace_back(std::round(spike_strength_of(potential) * 1e6) / 1e6 + 0.0, potential);
+  }
+  const double count =
+      1.0 * keys.r.size() * strengths.size() * keys.planted.size() * keys.estimators.size();
   if (count == 0 || count > 1e6) {
     table.reject("", fmt::format("the lists make {} points. Give from 1 to a million.", count));
   }
   std::vector<SweepPoint> points;
-  for (const std::string& kind : kinds) {
+  for (const std::string& kind : keys.planted) {
     for (const auto& [s, potential] : strengths) {
-      for (const double r : levels) {
-        for (const std::string& estimator : estimators) {
+      for (const double r : keys.r) {
+        for (const std::string& estimator : keys.estimators) {
           points.push_back(
-              {static_cast<size_t>(columns), entries, draws, kind, estimator, s, potential, r});
+              {keys.columns, keys.entries, keys.draws, kind, estimator, s, potential, r});
         }
       }
     }
@@ -227,7 +249,10 @@ void plan_sweeps(Study& study) {
   }
 }
 
-const Planner sweep_planner(Stage::other, "sweep", plan_sweeps);
+const Registered<Planner> sweep_planner([] {
+  return Planner{
+      Stage::rest, "sweep", plan_sweeps, {keys_of<SweepKeys>(), keys_of<PotentialKeys>()}};
+});
 
 }  // namespace
 }  // namespace abstrata

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/stopwatch.h"
-#include "network/trainer.h"
+#include "network/learning/contrastive.h"
 
 namespace abstrata {
 namespace {
@@ -34,7 +34,24 @@ float bias_for(double flips) {
   return static_cast<float>(std::log(probability / (1 - probability)));
 }
 
+/// The memory that each thread beyond the first takes.
+double replica_bytes(const TrainingSize& size, const TrainingOptions& options) {
+  return (options.momentum == 0 ? 8.0 : 12.0) * whole_panels(size.inputs) *
+         whole_panels(size.units);
+}
+
 }  // namespace
+
+size_t most_training_threads(const TrainingSize& size, const TrainingOptions& options) {
+  // A thread must have some 30 microseconds of sampling, and enough chains and steps to outweigh
+  // the work that every thread repeats.
+  const double chains = std::min(options.batch, size.rows);
+  const double half_steps = chains * (2.0 * options.steps + 1);
+  const double most =
+      std::min({half_steps * size.inputs * size.units / 3e7, half_steps / 80, chains / 4,
+                options.steps + 1.0, 1 + 1e9 / replica_bytes(size, options)});
+  return static_cast<size_t>(std::max(most, 1.0));
+}
 
 double gibbs_step_seconds(size_t inputs, size_t units, double flips) {
   const double lines = inputs * panels_for(units) + units * panels_for(inputs);
@@ -51,8 +68,8 @@ double training_bytes(const TrainingSize& size, const TrainingOptions& options) 
   const double weights = whole_panels(size.inputs) * whole_panels(size.units);
   const double sides = whole_panels(size.inputs) + whole_panels(size.units);
   const double chains = std::min(options.batch, size.rows) + 1024;
-  const size_t threads = most_training_threads(size.inputs, size.units, options);
-  const double copies = (threads - 1) * training_thread_bytes(size.inputs, size.units, options);
+  const size_t threads = most_training_threads(size, options);
+  const double copies = (threads - 1) * replica_bytes(size, options);
   // Weights are held plain, in panels, rounded twice, and in a checkpoint or the results.
   return weights * (options.momentum == 0 ? 24 : 36) + chains * (10 * sides + 1024) +
          size.rows * (sides / 2 + 8) + copies;
@@ -70,13 +87,13 @@ double training_trial(TrainingSize size, TrainingOptions options) {
   for (size_t row = 0; row < size.rows; ++row) {
     for (size_t i = 0; i < size.inputs; ++i) data.set(row, i, random.bernoulli(0.25));
   }
-  TrainingState state(rbm, data, options, RandomKey{});
-  Trainer trainer(state, data, options);
+  ContrastiveState state(rbm, data, options, RandomKey{});
+  ContrastiveMethod method(state, data, options);
   const std::vector<size_t> rows = random.permutation(size.rows);
   std::vector<double> times(15);
   for (double& seconds : times) {
     const Stopwatch watch;
-    trainer.update(rows, 0);
+    method.update(rows, 0);
     seconds = watch.seconds();
   }
   std::ranges::sort(times);

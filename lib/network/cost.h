@@ -12,6 +12,9 @@ struct TrainingSize {
   bool on_data = false;
 };
 
+/// The most threads that repay their cost in training such a layer.
+size_t most_training_threads(const TrainingSize& size, const TrainingOptions& options);
+
 /// Rough time on one core for one Gibbs step of one chain, in which `flips` of the units change.
 double gibbs_step_seconds(size_t inputs, size_t units, double flips);
 

@@ -52,6 +52,10 @@ RoundedRbm::RoundedRbm(const PanelledRbm& rbm, FieldScale finest)
       down_(rbm.hidden_bias.size(), rbm.visible_bias.size()),
       hidden_totals_(2, units()),
       visible_totals_(2, inputs()) {
+  follow(rbm);
+}
+
+void RoundedRbm::follow(const PanelledRbm& rbm) {
   round_all(rbm);
   finish(rbm);
 }

@@ -38,7 +38,10 @@ class RoundedRbm {
   const RowTable& up() const { return up_; }
   const RowTable& down() const { return down_; }
 
-  /// To follow a change of `rbm`: `round` each panel of weights in turn, while it is in the cache,
+  /// Takes on the changed parameters `rbm`. The scale can only grow coarser.
+  void follow(const PanelledRbm& rbm);
+
+  /// The same in parts: `round` each panel of weights in turn, while it is in the cache,
   /// and then `finish`.
   void round(const PanelledRbm& rbm, size_t panel);
   void finish(const PanelledRbm& rbm);

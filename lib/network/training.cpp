@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/stopwatch.h"
-#include "network/crowding.h"
-#include "network/trainer.h"
+#include "network/learning/contrastive.h"
 
 namespace abstrata {
 namespace {
@@ -48,37 +46,33 @@ std::vector<int64_t> curve_epochs(size_t epochs) {
 
 TrainedLayer train_layer(const Rbm& start, const BitMatrix& data, const TrainingOptions& options,
                          RandomKey key, Checkpoint& checkpoint) {
-  TrainingState state(start, data, options, key);
+  ContrastiveState state(start, data, options, key);
   LearningCurve curve;
   size_t epoch = 0;
   size_t row = 0;
   const auto tracked = checkpoint.track("training", state, curve, epoch, row);
 
-  Trainer trainer(state, data, options);
-  Crowding crowding(trainer.threads());
+  ContrastiveMethod method(state, data, options);
   const BitMatrix watched = select_rows(
       data, Random(key.with("watched")).subset(data.rows(), std::min<size_t>(data.rows(), 1024)));
   const std::vector<int64_t> points = curve_epochs(options.epochs);
   for (;; ++epoch, row = 0) {
     const size_t point = curve.epochs.size();
     if (point < points.size() && points[point] == static_cast<int64_t>(epoch)) {
-      extend_curve(trainer.model(), state.rbm, watched, epoch, key.with("curve"), curve);
+      extend_curve(method.model(), state.learner.rbm, watched, epoch, key.with("curve"), curve);
     }
     if (epoch == options.epochs) break;
     const auto order = Random(key.with("shuffle").with(epoch)).permutation(data.rows());
     while (row < data.rows()) {
       const size_t size = std::min(options.batch, data.rows() - row);
       const double progress = (epoch + static_cast<double>(row) / data.rows()) / options.epochs;
-      const Stopwatch watch;
-      const double working_seconds = trainer.update(std::span(order).subspan(row, size),
-                                                    rate_at(options, progress), crowding.crowded());
-      crowding.record(watch.seconds(), working_seconds);
+      method.update(std::span(order).subspan(row, size), rate_at(options, progress));
       row += size;
       checkpoint.reach();
     }
   }
-  LayerResponse response = pass_up(trainer.model(), data, key.with("states"), checkpoint);
-  return {state.rbm.plain(), curve, std::move(response), trainer.model().scale().step()};
+  LayerResponse response = pass_up(method.model(), data, key.with("states"), checkpoint);
+  return {state.learner.rbm.plain(), curve, std::move(response), method.model().scale().step()};
 }
 
 }  // namespace abstrata

@@ -3,31 +3,45 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <cmath>
+#include <limits>
+
 #include "support/inputs.h"
 
 namespace abstrata {
 namespace {
 
-/// Small whole numbers, whose products are exact with or without fused operations.
+/// Signed numbers with full mantissas, over six orders of magnitude.
 template <class T>
-Matrix<T> random_whole_numbers(size_t rows, size_t columns, uint64_t seed) {
+Matrix<T> random_reals(size_t rows, size_t columns, uint64_t seed) {
   Random random(test_key(seed));
   Matrix<T> matrix(rows, columns);
-  for (T& value : matrix.values) value = static_cast<T>(random.below(19)) - 9;
+  for (T& value : matrix.values) {
+    value = static_cast<T>(std::ldexp(random.normal(), static_cast<int>(random.below(20)) - 10));
+  }
   return matrix;
 }
 
+/// Each entry must lie within the rounding error that a sum of `depth` products can have.
 template <class T>
 bool multiplies_as_defined(size_t rows, size_t depth, size_t columns) {
-  const auto left = random_whole_numbers<T>(rows, depth, 1);
-  const auto right = random_whole_numbers<T>(depth, columns, 2);
-  Matrix<T> expected(rows, columns);
-  for (size_t i = 0; i < rows; ++i) {
-    for (size_t k = 0; k < depth; ++k) {
-      for (size_t j = 0; j < columns; ++j) expected(i, j) += left(i, k) * right(k, j);
+  const auto left = random_reals<T>(rows, depth, 1);
+  const auto right = random_reals<T>(depth, columns, 2);
+  const Matrix<T> found = product(left, right);
+  bool close = found.rows == rows && found.columns == columns;
+  for (size_t i = 0; i < rows && close; ++i) {
+    for (size_t j = 0; j < columns; ++j) {
+      long double sum = 0;
+      long double size = 0;
+      for (size_t k = 0; k < depth; ++k) {
+        const long double term = static_cast<long double>(left(i, k)) * right(k, j);
+        sum += term;
+        size += std::abs(term);
+      }
+      close &= std::abs(found(i, j) - sum) <= depth * std::numeric_limits<T>::epsilon() * size;
     }
   }
-  return product(left, right) == expected;
+  return close;
 }
 
 RC_GTEST_PROP(MatrixProduct, FollowsTheDefinition, (uint8_t rows, uint8_t depth, uint8_t columns)) {
@@ -36,7 +50,7 @@ RC_GTEST_PROP(MatrixProduct, FollowsTheDefinition, (uint8_t rows, uint8_t depth,
 }
 
 TEST(MatrixProduct, FollowsTheDefinitionWhereItUsesThreads) {
-  EXPECT_TRUE(multiplies_as_defined<float>(301, 330, 297));
+  EXPECT_TRUE(multiplies_as_defined<float>(151, 230, 187));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "network/dense_rbm.h"
-#include "network/trainer.h"
+#include "network/learning/contrastive.h"
 
 namespace abstrata {
 namespace {
@@ -38,15 +38,15 @@ dense::Values moments_under(const Rbm& rbm, const dense::Values& law) {
 void expect_update(const Rbm& rbm, const BitMatrix& data, TrainingOptions options, size_t idle,
                    const dense::Values& chain_law) {
   options.batch = data.rows();
-  TrainingState state(rbm, data, options, test_key(1));
-  Trainer trainer(state, data, options);
+  ContrastiveState state(rbm, data, options, test_key(1));
+  ContrastiveMethod method(state, data, options);
   std::vector<size_t> rows(data.rows());
   std::iota(rows.begin(), rows.end(), 0);
-  for (size_t update = 0; update < idle; ++update) trainer.update(rows, 0);
-  trainer.update(rows, 1);
+  for (size_t update = 0; update < idle; ++update) method.update(rows, 0);
+  method.update(rows, 1);
 
   const dense::Values before = parameters_of(rbm);
-  const dense::Values after = parameters_of(state.rbm.plain());
+  const dense::Values after = parameters_of(state.learner.rbm.plain());
   const dense::Values positive = moments_under(rbm, dense::frequencies(data));
   const dense::Values negative = moments_under(rbm, chain_law);
   for (size_t i = 0; i < before.size(); ++i) {
@@ -69,47 +69,76 @@ TEST(Gradient, OfPersistentChainsIsThatOfTheLikelihood) {
                 dense::JointStates(rbm).visible_law());
 }
 
-TEST(Gradient, CentredIsThatOfTheShiftedUnitsInUnshiftedParameters) {
-  const size_t rows = 70;
-  const size_t inputs = 37;
-  const size_t units = 45;
-  BatchSamples samples(rows, inputs, units);
-  samples.visible = random_bits(2 * rows, inputs, 0.3, 3);
-  const std::vector<float> input_means = column_means(random_bits(9, inputs, 0.3, 4));
-  dense::Values unit_means(units);
-  Random random(test_key(3));
-  for (size_t row = 0; row < 2 * rows; ++row) {
-    for (size_t j = 0; j < units; ++j) {
-      samples.hidden(row, j) = (row < rows ? 1 : -1) * static_cast<int>(random.below(129));
-      if (row < rows) unit_means[j] += samples.hidden(row, j) / 128.0 / rows;
+/// Training as the manual states it, in double precision, on samples that it is given.
+struct NaiveLearner {
+  void update(const BatchSamples& samples, const dense::Values& input_means,
+              const TrainingOptions& options) {
+    const size_t rows = samples.data_rows;
+    const size_t inputs = samples.visible.columns();
+    const size_t units = samples.hidden.columns();
+    const auto probability = [&](size_t row, size_t j) {
+      return std::abs(samples.hidden(row, j)) / 128.0;
+    };
+    dense::Values unit_means(units);
+    for (size_t row = 0; row < rows && options.centred; ++row) {
+      for (size_t j = 0; j < units; ++j) unit_means[j] += probability(row, j) / rows;
     }
-  }
-  Rbm expected{Matrix<float>(inputs, units), std::vector<float>(inputs), std::vector<float>(units)};
-  PanelledRbm found(expected);
-  for (size_t row = 0; row < 2 * rows; ++row) {
-    const double share = (row < rows ? 1.0 : -1.0) / rows;
-    for (size_t i = 0; i < inputs; ++i) {
-      const double v = dense::row_of(samples.visible, row)[i] - input_means[i];
-      for (size_t j = 0; j < units; ++j) {
-        const double h = std::abs(samples.hidden(row, j)) / 128.0 - unit_means[j];
-        expected.weights(i, j) += share * v * h;
-        expected.visible_bias[i] += share * v * (1.0 / units - h * unit_means[j]);
-        expected.hidden_bias[j] += share * h * (1.0 / inputs - v * input_means[i]);
+    dense::Values gradient(values.size());
+    for (size_t row = 0; row < 2 * rows; ++row) {
+      const double share = (row < rows ? 1.0 : -1.0) / rows;
+      for (size_t i = 0; i < inputs; ++i) {
+        const double v = (samples.visible(row, i) ? 1 : 0) - input_means[i];
+        for (size_t j = 0; j < units; ++j) {
+          const double h = probability(row, j) - unit_means[j];
+          gradient[i * units + j] += share * v * h;
+          gradient[inputs * units + i] += share * v * (1.0 / units - h * unit_means[j]);
+          gradient[inputs * (units + 1) + j] += share * h * (1.0 / inputs - v * input_means[i]);
+        }
       }
+    }
+    for (size_t k = 0; k < values.size(); ++k) {
+      const double decay = k < inputs * units ? options.weight_decay : 0;
+      velocity[k] =
+          options.momentum * velocity[k] + options.rate * (gradient[k] - decay * values[k]);
+      values[k] += velocity[k];
     }
   }
 
-  BatchGradient gradient(samples);
-  gradient.centre(input_means);
-  Panels<float> no_velocity;
-  Panels<int16_t> workspace;
-  for (size_t panel = 0; panel < 2; ++panel) {
-    ascend_panel(gradient.weights(), {.rate = 1}, panel, found.weights, no_velocity, workspace);
+  dense::Values values;
+  dense::Values velocity = dense::Values(values.size());
+};
+
+TEST(Gradient, MomentumDecayAndCentringFollowANaiveTwin) {
+  const BitMatrix data = dense::patterned_rows(70, 37, 3);
+  const Rbm start = dense::random_rbm(37, 45, 0.3, 3);
+  const std::vector<size_t> rows = Random(test_key(3)).permutation(data.rows());
+  for (size_t choice = 0; choice < 16; ++choice) {
+    const TrainingOptions options{.persistent = (choice & 1) != 0,
+                                  .steps = 2,
+                                  .batch = data.rows(),
+                                  .rate = 0.1,
+                                  .momentum = (choice & 2) != 0 ? 0.7 : 0,
+                                  .weight_decay = (choice & 4) != 0 ? 0.05 : 0,
+                                  .centred = (choice & 8) != 0};
+    const std::vector<float> means = options.centred ? column_means(data) : std::vector(37, 0.0F);
+    ContrastiveState state(start, data, options, test_key(4));
+    ContrastiveMethod method(state, data, options);
+    NaiveLearner twin{parameters_of(start)};
+    for (size_t update = 0; update < 6; ++update) {
+      // A copy of the state draws the very samples that the next update will.
+      ContrastiveState copy = state;
+      ChainsFromData from_data(options.steps);
+      PersistentChains persistent(copy.persistent, options.steps);
+      ModelSampler& sampler =
+          options.persistent ? static_cast<ModelSampler&>(persistent) : from_data;
+      Trainer ahead(copy.learner, data, sampler, {copy.streams}, 1);
+      twin.update(ahead.sample(rows), {means.begin(), means.end()}, options);
+      method.update(rows, options.rate);
+    }
+    EXPECT_THAT(parameters_of(state.learner.rbm.plain()),
+                testing::Pointwise(testing::DoubleNear(2e-5), twin.values))
+        << "choice " << choice;
   }
-  found.visible_bias = gradient.visible_bias;
-  found.hidden_bias.assign(gradient.hidden_bias.begin(), gradient.hidden_bias.begin() + units);
-  EXPECT_THAT(parameters_of(found.plain()),
-              testing::Pointwise(testing::DoubleNear(2e-5), parameters_of(expected)));
 }
 
 }  // namespace

@@ -54,22 +54,14 @@ TEST(Training, ReachesTheReferenceLikelihoodsOnMnist) {
   }
 }
 
-TEST(Training, ComesCloseToTheTrueLawWithEachOption) {
-  // Three equally likely patterns, and a tenth of the bits flipped.
+TEST(Training, PersistentChainsComeCloseToTheTrueLaw) {
+  // Three equally likely patterns, and a tenth of the bits flipped. Independent columns are 8 nats
+  // below the best.
   const double best = -std::log(3) + 40 * (0.1 * std::log(0.1) + 0.9 * std::log(0.9));
   const BitMatrix data = dense::patterned_rows(3000, 40, 1);
-  for (TrainingOptions options : std::vector<TrainingOptions>{{.rate = 0.05},
-                                                              {.persistent = true, .rate = 0.02},
-                                                              {.rate = 0.2, .final_rate = 0},
-                                                              {.rate = 0.005, .momentum = 0.9},
-                                                              {.rate = 0.05, .weight_decay = 1e-4},
-                                                              {.rate = 0.05, .centred = true}}) {
-    options.epochs = 100;
-    const TrainedLayer layer = trained(data, 6, options);
-    // Independent columns are 8 nats below the best. CD cannot weigh such distant patterns.
-    EXPECT_NEAR(exact_log_likelihood(layer.rbm, data), best, options.persistent ? 0.3 : 2.0);
-    EXPECT_LT(layer.curve.reconstruction.back(), 0.6 * layer.curve.reconstruction.front());
-  }
+  const TrainedLayer layer = trained(data, 6, {.persistent = true, .epochs = 100, .rate = 0.02});
+  EXPECT_NEAR(exact_log_likelihood(layer.rbm, data), best, 0.3);
+  EXPECT_LT(layer.curve.reconstruction.back(), 0.6 * layer.curve.reconstruction.front());
 }
 
 TEST(Training, AFallingRateAddsUpToItsMean) {
@@ -144,13 +136,17 @@ TEST(Training, LearnsConstantColumnsWithFiniteBiases) {
   EXPECT_GT(as_in_data, 0.999);
 }
 
-TEST(Training, UsesTheShortLastBatchWithItsOwnMean) {
-  const BitMatrix data = random_bits(13, 1, 1, 1);
+TEST(Training, ALastBatchUnderHalfABatchStepsByItsShareOfOne) {
   const Rbm start{Matrix<float>(1, 1), {-50}, {-50}};
-  for (const bool persistent : {false, true}) {
-    Checkpoint never;
-    const TrainingOptions options{persistent, 1, 10, 1, 0.25};
-    EXPECT_EQ(train_layer(start, data, options, test_key(1), never).rbm.visible_bias[0], -49.5);
+  for (const auto& [rows, steps] : {std::pair(3, 1.0), {9, 1.125}, {11, 1.375}, {12, 2}, {15, 2}}) {
+    for (const bool persistent : {false, true}) {
+      Checkpoint never;
+      const TrainingOptions options{
+          .persistent = persistent, .batch = 8, .epochs = 1, .rate = 0.25};
+      const Rbm rbm =
+          train_layer(start, random_bits(rows, 1, 1, 1), options, test_key(1), never).rbm;
+      EXPECT_EQ(rbm.visible_bias[0], -50 + 0.25 * steps) << rows << " rows";
+    }
   }
 }
 

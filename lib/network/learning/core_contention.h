@@ -7,12 +7,12 @@ namespace abstrata {
 
 /// Notices when other programs take the cores. Threads that meet at every update then wait whole
 /// time slices for each other, and one thread alone is many times faster. Results are unaffected.
-class Crowding {
+class CoreContention {
  public:
-  explicit Crowding(size_t threads) : threads_(threads) {}
+  explicit CoreContention(size_t threads) : threads_(threads) {}
 
   /// Whether the next update should be made by one thread.
-  bool crowded() const { return seconds_alone_ > 0; }
+  bool high() const { return seconds_alone_ > 0; }
 
   /// Takes an update's wall time, and the part of it in which the first thread was not waiting.
   void record(double seconds, double working_seconds);

@@ -1,4 +1,4 @@
-#include "network/batch_gradient.h"
+#include "network/learning/batch_gradient.h"
 
 #include <array>
 #include <numeric>
@@ -60,9 +60,9 @@ float add_and_project(const Panels<int16_t>& terms, size_t row, float factor,
 BatchGradient::BatchGradient(const BatchSamples& samples)
     : samples_(samples),
       by_input_(transposed(samples.visible)),
-      unit_(1.0F / (largest_term * samples.data_rows())) {
-  visible_bias = excess_of_ones(by_input_, samples.data_rows());
-  hidden_bias = summed_rows(samples.hidden, samples.visible.rows(), unit_);
+      unit_(1.0F / (largest_term * samples.data_rows)) {
+  visible_bias_ = excess_of_ones(by_input_, samples.data_rows);
+  hidden_bias_ = summed_rows(samples.hidden, samples.visible.rows(), unit_);
 }
 
 // With G the plain gradient of the weights, m and n the visible and hidden means, and dv and dh the
@@ -72,23 +72,23 @@ BatchGradient::BatchGradient(const BatchSamples& samples)
 //
 // G is a sum of outer products, one for each row of the samples, so G n and G^T m need no G.
 void BatchGradient::centre(std::span<const float> input_means) {
-  visible_excess_ = visible_bias;
-  hidden_excess_ = hidden_bias;
-  hidden_means_ = summed_rows(samples_.hidden, samples_.data_rows(), unit_);
+  visible_excess_ = visible_bias_;
+  hidden_excess_ = hidden_bias_;
+  hidden_means_ = summed_rows(samples_.hidden, samples_.data_rows, unit_);
   corrections_ = {{input_means, hidden_excess_}, {visible_excess_, hidden_means_}};
 
   for (size_t row = 0; row < samples_.visible.rows(); ++row) {
     float overlap = 0;
     for_each_set_bit(samples_.visible.row(row), [&](size_t i) { overlap += input_means[i]; });
     const float projection = unit_ * add_and_project(samples_.hidden, row, -unit_ * overlap,
-                                                     hidden_bias.data(), hidden_means_.data());
-    for_each_set_bit(samples_.visible.row(row), [&](size_t i) { visible_bias[i] -= projection; });
+                                                     hidden_bias_.data(), hidden_means_.data());
+    for_each_set_bit(samples_.visible.row(row), [&](size_t i) { visible_bias_[i] -= projection; });
   }
   for (const auto& [left, right] : corrections_) {
     const float right_overlap = inner_product(right, hidden_means_);
     const float left_overlap = inner_product(left, input_means);
-    for (size_t i = 0; i < left.size(); ++i) visible_bias[i] += left[i] * right_overlap;
-    for (size_t j = 0; j < right.size(); ++j) hidden_bias[j] += right[j] * left_overlap;
+    for (size_t i = 0; i < left.size(); ++i) visible_bias_[i] += left[i] * right_overlap;
+    for (size_t j = 0; j < right.size(); ++j) hidden_bias_[j] += right[j] * left_overlap;
   }
 }
 

@@ -1,13 +1,13 @@
-#include "network/crowding.h"
+#include "network/learning/core_contention.h"
 
 #include <algorithm>
 
 namespace abstrata {
 
-void Crowding::record(double seconds, double working_seconds) {
+void CoreContention::record(double seconds, double working_seconds) {
   constexpr double window_seconds = 0.1;
   constexpr double pause_seconds = 2;
-  if (crowded()) {
+  if (high()) {
     seconds_alone_ -= seconds;
     return;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "kernels/ascent.h"
@@ -8,17 +9,26 @@ namespace abstrata {
 
 /// What the gradient is made of: a row for each data row of a batch, then one for each chain.
 struct BatchSamples {
-  BatchSamples(size_t data_rows, size_t inputs, size_t units)
-      : visible(2 * data_rows, inputs), hidden((2 * data_rows + 15) / 16 * 16, units) {}
+  BatchSamples() = default;
+  BatchSamples(size_t batch_rows, size_t chains, size_t inputs, size_t units)
+      : data_rows(batch_rows),
+        visible(batch_rows + chains, inputs),
+        hidden((batch_rows + chains + 15) / 16 * 16, units) {}
 
-  size_t data_rows() const { return visible.rows() / 2; }
-
+  size_t data_rows = 0;
   BitMatrix visible;
   /// The hidden units' probabilities times `largest_term`, negated for the chains.
   Panels<int16_t> hidden;
 };
 
-/// The gradient of the log-likelihood: means over the data less means over the chains.
+/// Which way the parameters move. It refers to the object that gave it.
+struct AscentDirection {
+  Gradient weights;
+  std::span<const float> visible_bias;
+  std::span<const float> hidden_bias;
+};
+
+/// The gradient of the log-likelihood: means over the data less means over as many chains.
 class BatchGradient {
  public:
   explicit BatchGradient(const BatchSamples& samples);
@@ -28,15 +38,16 @@ class BatchGradient {
   void centre(std::span<const float> input_means);
 
   /// Valid while this object and the samples are.
-  Gradient weights() const { return {by_input_, samples_.hidden, unit_, corrections_}; }
-
-  std::vector<float> visible_bias;
-  std::vector<float> hidden_bias;  ///< Padded to whole panels.
+  AscentDirection direction() const {
+    return {{by_input_, samples_.hidden, unit_, corrections_}, visible_bias_, hidden_bias_};
+  }
 
  private:
   const BatchSamples& samples_;
   BitMatrix by_input_;
   float unit_;
+  std::vector<float> visible_bias_;
+  std::vector<float> hidden_bias_;     // Padded to whole panels.
   std::vector<float> visible_excess_;  // The uncentred gradients of the biases.
   std::vector<float> hidden_excess_;
   std::vector<float> hidden_means_;

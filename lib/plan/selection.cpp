@@ -1,8 +1,10 @@
 #include "plan/selection.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
+#include "quantities/controls.h"
 #include "quantities/relations.h"
 
 namespace abstrata {
@@ -66,7 +68,8 @@ Selection read_selection(const Study& study, const std::string& analysis) {
 bool Selection::covers(const Place& place) const {
   // A retrained network, "a>b", goes with the data set that it was first trained on.
   return listed_or_unlimited(data, DataName::parse(place.data).first) &&
-         (place.layer == 0 || listed_or_unlimited(variants, place.variant)) &&
+         (place.layer == 0 ||
+          listed_or_unlimited(variants, VariantName::parse(place.variant).variant)) &&
          (place.seed == no_seed || listed_or_unlimited(seeds, place.seed)) &&
          listed_or_unlimited(layers, place.layer);
 }
@@ -81,7 +84,7 @@ std::vector<Layer> layers_to_measure(const Study& study, const std::string& anal
   std::vector<Layer> layers;
   for (const Layer& layer : study.layers) {
     if (!selection.covers(layer.place)) continue;
-    if (measures == Measures::bits_of_layers) {
+    if (measures != Measures::any_matrix) {
       const bool feeds_a_network = layer.place.layer == 0 && trained.contains(layer.place.data);
       if (feeds_a_network && selection.layers.empty()) continue;
       if (!layer.facts.binary) {
@@ -90,6 +93,10 @@ std::vector<Layer> layers_to_measure(const Study& study, const std::string& anal
       }
     }
     layers.push_back(layer);
+  }
+  if (measures == Measures::bits_and_nulls) {
+    std::ranges::copy_if(study.nulls, std::back_inserter(layers),
+                         [&](const Layer& null) { return selection.covers(null.place); });
   }
   return layers;
 }

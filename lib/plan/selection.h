@@ -26,6 +26,7 @@ Selection read_selection(const Study& study, const std::string& analysis);
 enum class Measures {
   bits_of_layers,  ///< Refuses real values. Covers a data set only if that has no network, or if
                    ///< `layers` lists 0.
+  bits_and_nulls,  ///< The same, and the nulls of those layers.
   any_matrix,      ///< Covers real values and data sets too.
 };
 

@@ -32,6 +32,7 @@ struct Study {
   std::vector<std::pair<std::string, DataSet>> data;  ///< In the file's order.
   std::vector<Network> networks;
   std::vector<Layer> layers;  ///< All that can be analysed, data sets included.
+  std::vector<Layer> nulls;   ///< Stand-ins for layers: see quantities/controls.h.
   Plan plan;
 
   std::map<std::string, Digest> inputs;  ///< The checksum of each file read, by path.
@@ -47,7 +48,7 @@ const DataSet& find_data(const Study& study, std::string_view name, const Settin
 
 /// The order of planning. A planner may rely on those of earlier stages, and on no other. The names
 /// of `Stage::analyses` are the valid values of `analysis.run`; others go by their own keys.
-enum class Stage { inputs, unions, networks, analyses, rest };
+enum class Stage { inputs, unions, networks, nulls, analyses, rest };
 
 /// Adds one kind of task to every study. Register it in that kind's file.
 struct Planner {

@@ -1,6 +1,6 @@
-add_library(abstrata_command_line STATIC common/command_line.cpp)
+add_library(abstrata_command_line STATIC common/command_line.cpp common/process.cpp)
 target_include_directories(abstrata_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(abstrata_command_line PUBLIC abstrata_system PRIVATE Boost::program_options)
+target_link_libraries(abstrata_command_line PUBLIC abstrata_h5 PRIVATE Boost::program_options)
 
 file(GLOB commands CONFIGURE_DEPENDS abstrata/*.cpp)
 add_library(abstrata_commands OBJECT ${commands})

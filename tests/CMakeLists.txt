@@ -19,6 +19,8 @@ foreach(library core system h5 kernels statistics data network analysis store re
                        PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 endforeach()
 
+target_link_libraries(test_system PRIVATE abstrata_command_line)
+
 add_executable(abstrata-toy support/toy_tasks.cpp)
 target_link_libraries(abstrata-toy PRIVATE abstrata_commands abstrata_tasks)
 

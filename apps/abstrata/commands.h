@@ -6,6 +6,7 @@
 
 #include "common/command_line.h"
 #include "core/registry.h"
+#include "schedule/ranks.h"
 #include "settings/study_file.h"
 
 namespace abstrata {
@@ -18,6 +19,9 @@ std::vector<Command> file_commands();
 
 /// By name.
 std::vector<Command> all_commands();
+
+/// Starts MPI unless it runs already. It ends with `main`.
+const Ranks& started_ranks();
 
 Option data_directory_option();
 /// --data-dir, else $ABSTRATA_DATA, else ./data.

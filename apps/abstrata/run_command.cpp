@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "abstrata/commands.h"
+#include "common/process.h"
 #include "job/dry_run.h"
 #include "job/job.h"
 #include "report/csv.h"
@@ -42,7 +43,7 @@ StudyFile with_changes(StudyFile file, const Arguments& arguments) {
 int on_all_ranks(const std::function<StudyFile()>& build,
                  const std::function<int(const Ranks&, const StudyFile&)>& use) {
   stop_on_signals();
-  const Ranks ranks;
+  const Ranks& ranks = started_ranks();
   std::optional<StudyFile> file;
   ranks.together([&] { file = build(); });
   return use(ranks, *file);

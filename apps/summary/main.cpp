@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "common/command_line.h"
+#include "common/process.h"
 #include "core/error.h"
 #include "report/csv.h"
 #include "report/export.h"
@@ -73,6 +74,7 @@ Command summary_command() {
 }  // namespace abstrata
 
 int main(int argc, char** argv) {
+  abstrata::set_up_process();
   return abstrata::exit_code_of([&] {
     return abstrata::run_command("abstrata-summary", abstrata::summary_command(),
                                  {argv + 1, argv + argc});

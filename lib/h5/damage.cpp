@@ -15,15 +15,6 @@ namespace {
 
 thread_local const std::string* line_on_crash = nullptr;
 
-void end_with_refusal(int number) {
-  if (line_on_crash == nullptr) {
-    raise(number);  // Another thread has crashed, and the default action is back.
-    return;
-  }
-  const bool told = write(STDERR_FILENO, line_on_crash->data(), line_on_crash->size()) > 0;
-  _exit(told ? exit_bad_input : exit_failed);
-}
-
 }  // namespace
 
 void check_shape(const Dataset& dataset) {
@@ -66,17 +57,10 @@ void check_virtual_sources(const Dataset& dataset, const std::filesystem::path& 
 
 RefusalOnCrash::RefusalOnCrash(const std::string& message) : line_("error: " + message + "\n") {
   line_on_crash = &line_;
-  struct sigaction action {};
-  action.sa_handler = end_with_refusal;
-  action.sa_flags = static_cast<int>(SA_RESETHAND);
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) {
-    sigaction(number, &action, &earlier_[number]);
-  }
 }
 
-RefusalOnCrash::~RefusalOnCrash() {
-  for (const auto& [number, action] : earlier_) sigaction(number, &action, nullptr);
-  line_on_crash = nullptr;
-}
+RefusalOnCrash::~RefusalOnCrash() { line_on_crash = nullptr; }
+
+const std::string* RefusalOnCrash::current_line() { return line_on_crash; }
 
 }  // namespace abstrata::h5

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <csignal>
-#include <map>
 #include <string>
 
 #include "h5/h5.h"
@@ -17,7 +15,7 @@ void check_shape(const Dataset& dataset);
 /// Refuses a virtual dataset of `file` that lacks a source file, for which HDF5 would give zeros.
 void check_virtual_sources(const Dataset& dataset, const std::filesystem::path& file);
 
-/// While it lives, a crash of this thread ends the program as bad input does, with `message`.
+/// While it lives, a crash of this thread is the input's fault, and `message` says so.
 class RefusalOnCrash {
  public:
   explicit RefusalOnCrash(const std::string& message);
@@ -25,9 +23,11 @@ class RefusalOnCrash {
   RefusalOnCrash& operator=(const RefusalOnCrash&) = delete;
   ~RefusalOnCrash();
 
+  /// What a program's signal handler should print for this thread, or null.
+  static const std::string* current_line();
+
  private:
   std::string line_;
-  std::map<int, struct sigaction> earlier_;
 };
 
 }  // namespace abstrata::h5

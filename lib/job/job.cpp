@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/stopwatch.h"
 #include "core/text.h"
@@ -13,6 +14,8 @@
 #include "schedule/cpus.h"
 #include "schedule/scheduler.h"
 #include "store/lock.h"
+#include "system/log.h"
+#include "system/memory.h"
 #include "system/threads.h"
 
 namespace abstrata {
@@ -25,10 +28,9 @@ class ProgressLog {
     const double now = running_.seconds();
     if (now < next_line_) return;
     next_line_ = now + std::clamp(now / 10, 3.0, 60.0);
-    fmt::print(stderr, "[{}] {} of {} tasks done{}, about {} left\n", format_duration(now),
-               tally.done, tally.total,
-               tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "",
-               format_duration(seconds_left));
+    log_line("[{}] {} of {} tasks done{}, about {} left", format_duration(now), tally.done,
+             tally.total, tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "",
+             format_duration(std::max(seconds_left, 1.0)));
   }
 
  private:
@@ -50,9 +52,24 @@ void require_same_plan(const Ranks& ranks, const Plan& plan) {
   }
 }
 
+/// Each rank on a node holds the inputs, and they may run the largest tasks side by side.
+void require_memory_for_tasks(const Plan& plan, size_t ranks) {
+  if (plan.tasks().empty()) return;
+  const auto bytes_of = [](const Task& task) { return task.cost.bytes; };
+  const Task& largest = *std::ranges::max_element(plan.tasks(), {}, bytes_of);
+  require_memory(peak_memory() + largest.cost.bytes,
+                 "the task '" + describe({largest.kind, largest.place}) + "'",
+                 "Use fewer columns or rows, or ask for more memory.", 1);
+  std::vector<double> bytes(plan.tasks().size());
+  std::ranges::transform(plan.tasks(), bytes.begin(), bytes_of);
+  std::ranges::sort(bytes, std::greater());
+  bytes.resize(ranks);
+  const double mean = std::reduce(bytes.begin(), bytes.end()) / static_cast<double>(ranks);
+  require_memory(peak_memory() + mean, "the study", "Ask for more memory.", ranks);
+}
+
 ExitCode conclude_stopped(const std::string& when, const JobOptions& options) {
-  fmt::print(stderr, "Stopped {}.{}\n", when,
-             options.scratch ? "" : " Run the same command again to go on.");
+  log_line("Stopped {}.{}", when, options.scratch ? "" : " Run the same command again to go on.");
   return exit_can_resume;
 }
 
@@ -60,8 +77,8 @@ ExitCode conclude(const TaskTally& tally, double seconds, const JobOptions& opti
   const std::string file = options.results.string();
   if (tally.done == tally.total) {
     if (!options.quiet) {
-      fmt::print(stderr, "All {} tasks done after {}. To see the results: abstrata-summary {}\n",
-                 tally.total, format_duration(seconds), file);
+      log_line("All {} tasks done after {}. To see the results: abstrata-summary {}", tally.total,
+               format_duration(seconds), file);
     }
     return exit_done;
   }
@@ -69,8 +86,8 @@ ExitCode conclude(const TaskTally& tally, double seconds, const JobOptions& opti
     return conclude_stopped(fmt::format("with {} of {} tasks done", tally.done, tally.total),
                             options);
   }
-  fmt::print(stderr, "Of {} tasks, {} failed and {} needed those.{}\n", tally.total, tally.failed,
-             tally.blocked, options.scratch ? "" : " The next run tries them again.");
+  log_line("Of {} tasks, {} failed and {} needed those.{}", tally.total, tally.failed,
+           tally.blocked, options.scratch ? "" : " The next run tries them again.");
   return exit_failed;
 }
 
@@ -96,8 +113,8 @@ std::vector<GraphTask> prepare_graph(const Plan& plan, const ResultsLayout& layo
 
 void announce(const Ranks& ranks, const std::vector<GraphTask>& graph, const JobOptions& options) {
   const auto done = static_cast<size_t>(std::ranges::count_if(graph, &GraphTask::done));
-  fmt::print(stderr, "{}: {} tasks, {} to do, on {} ranks x {} threads\n", options.results.string(),
-             graph.size(), graph.size() - done, ranks.size(), thread_count());
+  log_line("{}: {} tasks, {} to do, on {} ranks x {} threads", options.results.string(),
+           graph.size(), graph.size() - done, ranks.size(), thread_count());
 }
 
 }  // namespace
@@ -110,7 +127,9 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
   std::optional<Study> study;
   ResultsLayout layout;
   ranks.together([&] {
+    const EveryRankAlike reading(ranks.count_on_host());
     study = plan_study(file, options.data_directory);
+    require_memory_for_tasks(study->plan, ranks.count_on_host());
     layout = layout_of(file, *study);
   });
   require_same_plan(ranks, study->plan);
@@ -120,7 +139,7 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
   std::vector<GraphTask> graph;
   ranks.together([&] {
     if (!ranks.is_root()) return;
-    for (const std::string& note : study->notes) fmt::print(stderr, "{}\n", note);
+    for (const std::string& note : study->notes) log_line("{}", note);
     lock.emplace(options.results, ResultsLock::Role::first);
     graph = prepare_graph(study->plan, layout, checkpoints, options);
     if (!options.quiet && !graph.empty()) announce(ranks, graph, options);

@@ -18,11 +18,6 @@ struct CpuSet {
 /// The threads that `rank` should run so that ranks which may use the same CPUs share them out.
 size_t fair_thread_count(const std::vector<CpuSet>& ranks, size_t rank);
 
-/// Undoes the binding that mpirun applies unasked, which would leave most of a machine idle. One
-/// that the user or SLURM asked for is kept. OpenMP counts the CPUs when it is loaded, so this
-/// starts the program again with its `arguments`. Call it first.
-void widen_default_binding(char** arguments);
-
 /// `fair_thread_count` for this rank. All ranks call it together.
 size_t share_cpus(const Ranks& ranks);
 

@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/error.h"
+
 namespace abstrata {
+
+class Heartbeat;
 
 /// This process's rank as mpirun or srun announced it, or 0. It needs no MPI.
 int launched_rank();
@@ -14,7 +19,8 @@ int launched_rank();
 /// MPI, for as long as this object lives. Waiting here sleeps, where MPI's own calls would spin.
 class Ranks {
  public:
-  Ranks();
+  /// `patience` is the `Heartbeat`'s.
+  explicit Ranks(double patience);
   Ranks(const Ranks&) = delete;
   Ranks& operator=(const Ranks&) = delete;
   ~Ranks();
@@ -22,6 +28,9 @@ class Ranks {
   int rank() const { return rank_; }
   int size() const { return size_; }
   bool is_root() const { return rank_ == 0; }
+  const std::string& host() const { return hosts_[rank_]; }
+  /// The ranks on this node, with this one.
+  size_t count_on_host() const;
 
   // All ranks call these three together.
 
@@ -42,11 +51,13 @@ class Ranks {
   std::optional<Message> receive() const;
 
   /// Ends every rank at once. For faults after which the ranks could not agree to stop.
-  [[noreturn]] static void abort(const std::string& reason);
+  [[noreturn]] static void abort(const std::string& reason, ExitCode code = exit_failed);
 
  private:
   int rank_ = 0;
   int size_ = 1;
+  std::vector<std::string> hosts_;
+  std::unique_ptr<Heartbeat> heartbeat_;
 };
 
 }  // namespace abstrata

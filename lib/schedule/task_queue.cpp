@@ -98,9 +98,12 @@ double TaskQueue::seconds_left(size_t ranks, double now) const {
   double work = pace * work_left_;
   double chain = pace * longest_chain();
   for (const auto& [task, start] : started_) {
-    const double spent = std::min(now - start, pace * tasks_[task].seconds);
-    work -= spent;
-    chain = std::max(chain, pace * chain_[task] - spent);
+    const double expected = pace * tasks_[task].seconds;
+    const double spent = now - start;
+    // The longer a task is overdue, the longer it is likely to go on.
+    const double left = std::max({expected - spent, spent / 10, (spent - expected) / 2});
+    work += left - expected;
+    chain = std::max(chain, pace * chain_[task] + left - expected);
   }
   return std::max(chain, work / static_cast<double>(ranks));
 }

@@ -1,51 +1,90 @@
 #include "system/memory.h"
 
-#include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
-#include <new>
+#include <cmath>
+#include <fstream>
+#include <string>
 
 #include "core/error.h"
 #include "core/text.h"
 
 namespace abstrata {
+namespace {
 
-double machine_memory() {
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+thread_local size_t ranks_alike = 1;
+
+/// The least number in the files called `name`, from `folder` down to its `group`. A container sees
+/// only the first of them.
+double least_limit(std::filesystem::path folder, const std::filesystem::path& group,
+                   const char* name) {
+  double least = INFINITY;
+  for (const std::filesystem::path& part : group) {
+    folder /= part.relative_path();
+    if (double bytes = 0; std::ifstream(folder / name) >> bytes) least = std::min(least, bytes);
+  }
+  return least;
 }
 
-void require_memory(double bytes, std::string_view job, std::string_view remedy) {
-  if (bytes <= machine_memory()) return;
-  refuse("{} needs about {} of memory, and this machine has {}. {}", job, format_bytes(bytes),
-         format_bytes(machine_memory()), remedy);
+double process_memory_limit() {
+  rlimit addresses{};
+  rlimit data{};
+  getrlimit(RLIMIT_AS, &addresses);
+  getrlimit(RLIMIT_DATA, &data);
+  const rlim_t least = std::min(addresses.rlim_cur, data.rlim_cur);
+  return least == RLIM_INFINITY ? INFINITY : static_cast<double>(least);
 }
 
-void keep_freed_memory() {
-  // Where glibc's own sliding limits would end up.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+}  // namespace
+
+double control_group_memory(const std::filesystem::path& root) {
+  const std::filesystem::path groups = root / "sys/fs/cgroup";
+  std::ifstream memberships(root / "proc/self/cgroup");
+  double least = INFINITY;
+  for (std::string number, controller, group; std::getline(memberships, number, ':') &&
+                                              std::getline(memberships, controller, ':') &&
+                                              std::getline(memberships, group);) {
+    if (controller.empty()) least = std::min(least, least_limit(groups, group, "memory.max"));
+    if (controller == "memory") {
+      least = std::min(least, least_limit(groups / "memory", group, "memory.limit_in_bytes"));
+    }
+  }
+  return least;
 }
+
+double peak_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+}
+
+void require_memory(double bytes, std::string_view work, std::string_view remedy, size_t ranks) {
+  static const double machine =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  static const double group = control_group_memory();
+  const double node = std::min(machine, group);
+  const double own = std::min(node, process_memory_limit());
+  const char* const node_has = group < machine ? "the job may use" : "this machine has";
+  if (bytes > own) {
+    refuse("{} needs about {} of memory, and {} {}. {}", work, format_bytes(bytes),
+           own < node ? "ulimit allows" : node_has, format_bytes(own), remedy);
+  }
+  if (const double all = bytes * static_cast<double>(ranks); all > node) {
+    refuse(
+        "{} needs about {} of memory for the {} ranks on this node, and {} {}. Start fewer ranks, "
+        "which get more threads each, or ask for more memory.",
+        work, format_bytes(all), ranks, node_has, format_bytes(node));
+  }
+}
+
+void require_memory(double bytes, std::string_view work, std::string_view remedy) {
+  require_memory(bytes, work, remedy, ranks_alike);
+}
+
+EveryRankAlike::EveryRankAlike(size_t ranks) { ranks_alike = ranks; }
+
+EveryRankAlike::~EveryRankAlike() { ranks_alike = 1; }
 
 }  // namespace abstrata
-
-// glibc often cannot reuse a freed aligned block for the next of its size, and a rank would
-// grow with every task. So aligned blocks are cut from plain ones, whose address precedes them.
-
-void* operator new(size_t bytes, std::align_val_t alignment) {
-  const auto step = std::max(static_cast<size_t>(alignment), sizeof(void*));
-  auto* const plain = static_cast<std::byte*>(operator new(bytes + step));
-  std::byte* const aligned = plain + step - reinterpret_cast<uintptr_t>(plain) % step;
-  std::memcpy(aligned - sizeof plain, &plain, sizeof plain);
-  return aligned;
-}
-
-void operator delete(void* aligned, std::align_val_t /*alignment*/) noexcept {
-  if (aligned != nullptr) operator delete(static_cast<void**>(aligned)[-1]);
-}
-
-void operator delete(void* aligned, size_t /*bytes*/, std::align_val_t alignment) noexcept {
-  operator delete(aligned, alignment);
-}

@@ -1,18 +1,34 @@
 #pragma once
 
+#include <cstddef>
+#include <filesystem>
 #include <string_view>
 
 namespace abstrata {
 
-/// Bytes of physical memory in this machine.
-double machine_memory();
+// Bytes are real numbers, so that a size claimed by a file cannot overflow on the way here.
 
-/// Refuses, with the estimate and `remedy`, a job that needs more memory than the machine has.
-/// `bytes` is a real number so that a size claimed by a file cannot overflow on the way here.
-void require_memory(double bytes, std::string_view job, std::string_view remedy);
+/// The tightest memory limit of this process's control group and those above it, or infinity.
+/// `root` is where /proc and /sys are.
+double control_group_memory(const std::filesystem::path& root = "/");
 
-/// Makes this process reuse freed blocks of up to 32 MB. The C library would give them back to the
-/// kernel at once, and a short task can spend half its time faulting them in again.
-void keep_freed_memory();
+/// The most that this process has held at once.
+double peak_memory();
+
+/// Refuses, with the estimate and `remedy`, work for which each of `ranks` processes on this node
+/// needs `bytes`, if that exceeds the machine's memory, its control group's limit, or `ulimit`.
+void require_memory(double bytes, std::string_view work, std::string_view remedy, size_t ranks);
+
+/// The same for this rank alone or, during an `EveryRankAlike`, for all on its node.
+void require_memory(double bytes, std::string_view work, std::string_view remedy);
+
+/// Marks a stretch in which each of the `ranks` on this node does what this thread does.
+class EveryRankAlike {
+ public:
+  explicit EveryRankAlike(size_t ranks);
+  EveryRankAlike(const EveryRankAlike&) = delete;
+  EveryRankAlike& operator=(const EveryRankAlike&) = delete;
+  ~EveryRankAlike();
+};
 
 }  // namespace abstrata

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <cmath>
-#include <csignal>
 
 #include "core/checkpoint.h"
 #include "core/stopwatch.h"
@@ -23,15 +22,6 @@ double seconds_running() {
 void request_stop() { stop_flag = true; }
 
 bool stop_requested() { return stop_flag || seconds_running() >= stop_deadline; }
-
-void stop_on_signals() {
-  for (const int number : {SIGTERM, SIGINT, SIGUSR1}) {
-    struct sigaction action {};
-    action.sa_handler = [](int /*number*/) { request_stop(); };
-    action.sa_flags = static_cast<int>(number == SIGINT ? SA_RESTART | SA_RESETHAND : SA_RESTART);
-    sigaction(number, &action, nullptr);
-  }
-}
 
 void heed_stop_signal() {
   if (stop_flag) throw Stopped();

@@ -2,14 +2,11 @@
 
 namespace abstrata {
 
-/// The process's stop token. Once set it stays set.
+/// The job's stop token. Once set it stays set. A signal handler may set it.
 void request_stop();
 bool stop_requested();
 
-/// Makes SIGTERM, SIGINT and SIGUSR1 request a stop. A second SIGINT ends the process at once.
-void stop_on_signals();
-
-/// Throws `Stopped` after such a signal. For work that cannot be saved half done, and so goes on
+/// Throws `Stopped` after `request_stop`. For work that cannot be saved half done, and so goes on
 /// past a time limit: the next run would only meet that limit at the same place.
 void heed_stop_signal();
 

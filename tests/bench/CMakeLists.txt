@@ -7,7 +7,7 @@ foreach(source ${sources})
   cmake_path(GET source STEM name)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(bench_${name} PRIVATE abstrata_tasks benchmark::benchmark)
+  target_link_libraries(bench_${name} PRIVATE abstrata_command_line abstrata_tasks benchmark::benchmark)
   add_dependencies(benchmarks bench_${name})
 endforeach()
 

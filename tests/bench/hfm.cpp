@@ -8,8 +8,8 @@
 #include <cmath>
 #include <ctime>
 
+#include "common/process.h"
 #include "data/reader.h"
-#include "system/memory.h"
 
 namespace {
 
@@ -28,7 +28,7 @@ double least_cpu_seconds(const auto& work) {
 int main(int argc, char** argv) {
   using namespace abstrata;
   if (argc != 2) return 2;
-  keep_freed_memory();
+  set_up_process();
   const BitMatrix bits = read_bits(argv[1]);
   Checkpoint unsaved;
   HfmMeasure measure;

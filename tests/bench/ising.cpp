@@ -7,13 +7,13 @@
 #include <ctime>
 
 #include "analysis/ising/fit.h"
+#include "common/process.h"
 #include "data/reader.h"
-#include "system/memory.h"
 
 int main(int argc, char** argv) {
   using namespace abstrata;
   if (argc != 2) return 2;
-  keep_freed_memory();
+  set_up_process();
   const BitMatrix states = read_bits(argv[1]);
   Checkpoint unsaved;
   const std::clock_t start = std::clock();

@@ -2,7 +2,6 @@
 
 #include "data/files.h"
 #include "data/formats/npy.h"
-#include "h5/damage.h"
 #include "h5/h5.h"
 
 namespace abstrata {
@@ -133,16 +132,6 @@ TEST(Hdf5, TheOnlyMatrixNeedsNoName) {
   EXPECT_THAT(rows_of(read_matrix(path + ":y")), testing::Each(ElementsAre(1, 1)));
   std::filesystem::resize_file(path, 900);
   EXPECT_THAT(refusal([&] { read_matrix(path); }), HasSubstr("cannot be read as HDF5"));
-}
-
-TEST(Hdf5DeathTest, ACrashWhileReadingEndsAsARefusalAndALaterOneDoesNot) {
-  const auto crash = [](bool while_reading) {
-    std::optional<h5::RefusalOnCrash> guard(std::in_place, "x.h5 is damaged");
-    if (!while_reading) guard.reset();
-    raise(SIGSEGV);
-  };
-  EXPECT_EXIT(crash(true), testing::ExitedWithCode(2), "error: x.h5 is damaged");
-  EXPECT_EXIT(crash(false), testing::KilledBySignal(SIGSEGV), "");
 }
 
 TEST(Readers, AMutatedFileIsReadOrRefused) {

@@ -74,5 +74,14 @@ TEST(TaskQueue, TimeLeftFollowsTheMeasuredPace) {
   EXPECT_NEAR(queue.seconds_left(8, 400), 200, 3);
 }
 
+TEST(TaskQueue, ATaskPastItsEstimateStillHasTimeLeft) {
+  TaskQueue queue({{{}, 10}});
+  queue.take(0);
+  for (const double now : {9.9, 10.0, 11.0, 1000.0}) {
+    EXPECT_GE(queue.seconds_left(1, now), now / 10 - 1e-9);
+    EXPECT_LE(queue.seconds_left(1, now), now);
+  }
+}
+
 }  // namespace
 }  // namespace abstrata

@@ -2,31 +2,43 @@
 
 #include <gtest/gtest.h>
 
-#include <array>
-#include <cstdint>
-#include <set>
-#include <vector>
+#include <cmath>
+#include <map>
+#include <string>
+
+#include "system/files.h"
 
 namespace abstrata {
 namespace {
 
-TEST(Memory, AlignedBlocksAreAlignedAndReusedAmongSmallOnesThatStay) {
-  struct alignas(64) CacheLine {
-    std::array<char, 64> bytes;
-  };
-  std::vector<std::array<std::vector<char>, 6>> staying(200);
-  std::set<uintptr_t> addresses;
-  for (auto& small : staying) {
-    const std::vector<CacheLine> lines(1500);
-    addresses.insert(reinterpret_cast<uintptr_t>(lines.data()));
-    // These fit the scraps that aligning leaves on either side.
-    for (size_t i = 0; i < small.size(); ++i) small[i].resize(24 + 16 * i);
+double limit_among(const std::map<std::string, std::string>& files) {
+  const TemporaryFolder root;
+  for (const auto& [name, text] : files) {
+    std::filesystem::create_directories((root.path() / name).parent_path());
+    write_file(root.path() / name, text);
   }
-  for (const uintptr_t address : addresses) EXPECT_EQ(address % 64, 0);
-  // Without reuse, they would spread over many blocks.
-  std::set<uintptr_t> blocks;
-  for (const uintptr_t address : addresses) blocks.insert(address / (1500 * sizeof(CacheLine)));
-  EXPECT_LT(blocks.size(), 10);
+  return control_group_memory(root.path());
+}
+
+TEST(Memory, TheTightestControlGroupAboveTheProcessCounts) {
+  EXPECT_EQ(limit_among({{"proc/self/cgroup", "0::/job_7/step_0/task_1\n"},
+                         {"sys/fs/cgroup/job_7/memory.max", "2000\n"},
+                         {"sys/fs/cgroup/job_7/step_0/memory.max", "3000\n"},
+                         {"sys/fs/cgroup/job_7/step_0/task_1/memory.max", "max\n"},
+                         {"sys/fs/cgroup/job_8/memory.max", "1000\n"}}),
+            2000);
+}
+
+TEST(Memory, ControlGroupsOfVersionOneAndOfContainersCount) {
+  const std::string groups = "5:cpu,cpuacct:/other\n4:memory:/slurm/job:7\n0::/\n";
+  EXPECT_EQ(limit_among({{"proc/self/cgroup", groups},
+                         {"sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"},
+                         {"sys/fs/cgroup/memory/slurm/job:7/memory.limit_in_bytes", "4000\n"}}),
+            4000);
+  EXPECT_EQ(limit_among({{"proc/self/cgroup", groups},
+                         {"sys/fs/cgroup/memory/memory.limit_in_bytes", "5000\n"}}),
+            5000);
+  EXPECT_EQ(limit_among({}), INFINITY);
 }
 
 }  // namespace

@@ -46,17 +46,7 @@ class Random {
 
   template <class T>
   void shuffle(std::span<T> values) {
-    // Beyond the cache, drawing and fetching the places ahead is three times as fast.
-    std::array<size_t, 64> places;
-    size_t left = values.size();
-    for (; left > 100'000; left -= places.size()) {
-      for (size_t i = 0; i < places.size(); ++i) {
-        places[i] = below(left - i);
-        __builtin_prefetch(&values[places[i]]);
-      }
-      for (size_t i = 0; i < places.size(); ++i) std::swap(values[left - 1 - i], values[places[i]]);
-    }
-    for (; left > 1; --left) std::swap(values[left - 1], values[below(left)]);
+    for (size_t i = values.size(); i > 1; --i) std::swap(values[i - 1], values[below(i)]);
   }
 
   /// 0 to `count` - 1 in random order.

@@ -58,15 +58,5 @@ RC_GTEST_PROP(Digest, ReadsBackFromHexadecimal, (uint64_t low, uint64_t high)) {
   RC_ASSERT(Digest::from_hex(digest.hex()) == digest);
 }
 
-TEST(Random, ALongShuffleMakesTheSwapsOfFisherAndYates) {
-  std::vector<size_t> expected(100'150);
-  std::iota(expected.begin(), expected.end(), 0);
-  std::vector<size_t> shuffled = expected;
-  Random plain(test_key(1));
-  for (size_t i = expected.size(); i > 1; --i) std::swap(expected[i - 1], expected[plain.below(i)]);
-  Random(test_key(1)).shuffle(std::span(shuffled));
-  EXPECT_TRUE(shuffled == expected);
-}
-
 }  // namespace
 }  // namespace abstrata

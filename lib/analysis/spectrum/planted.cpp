@@ -85,7 +85,7 @@ Matrix<double> planted_samples(std::span<const double> direction, Potential pote
       rows * (200 + 5 * direction.size()), rows, checkpoint, [&](size_t index) {
         Random random(key.with(index));
         const std::span<double> row = samples.row(index);
-        fill_with_normals(row, random);
+        for (double& value : row) value = random.normal();
         add_multiple(along.draw(random) - dot_product(row, direction), direction, row);
       });
   return samples;

@@ -27,24 +27,6 @@ void make_largest_positive(std::span<double> vector) {
   for (double& entry : vector) entry = 0 - entry;
 }
 
-void fill_with_normals(std::span<double> values, Random& random) {
-  // Points are accepted without a branch, and scaled in a loop of their own that can run ahead.
-  const size_t paired = values.size() / 2 * 2;
-  for (size_t i = 0; i < paired;) {
-    const double x = values[i] = 2 * random.uniform() - 1;
-    const double y = values[i + 1] = 2 * random.uniform() - 1;
-    const double square = x * x + y * y;
-    i += 2 * static_cast<size_t>(square < 1) * static_cast<size_t>(square > 0);
-  }
-  for (size_t i = 0; i < paired; i += 2) {
-    const double square = values[i] * values[i] + values[i + 1] * values[i + 1];
-    const double scale = std::sqrt(-2 * std::log(square) / square);
-    values[i] *= scale;
-    values[i + 1] *= scale;
-  }
-  if (paired < values.size()) values.back() = random.normal();
-}
-
 std::vector<double> random_direction(size_t size, Random& random) {
   std::vector<double> direction(size);
   for (double& entry : direction) entry = random.normal();

@@ -17,9 +17,6 @@ void make_orthogonal(std::span<double> vector, const Matrix<double>& basis, size
 /// Settles the sign of a component: its largest entry becomes positive.
 void make_largest_positive(std::span<double> vector);
 
-/// The draws of `random.normal()`, twice as fast. `random` must hold no spare draw.
-void fill_with_normals(std::span<double> values, Random& random);
-
 /// Uniform on the unit sphere.
 std::vector<double> random_direction(size_t size, Random& random);
 

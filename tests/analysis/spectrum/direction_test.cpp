@@ -35,17 +35,6 @@ TEST(Direction, ThePlantedDistributionHasItsClosedFormMoments) {
   EXPECT_NEAR(spike_strength_of({.c = -1}), 1.2875999709, 1e-6);
 }
 
-TEST(Direction, NormalsDrawnTogetherAreThoseDrawnOneByOne) {
-  for (const size_t size : {0, 1, 100, 101}) {
-    Random together(test_key(size));
-    Random singly = together;
-    std::vector<double> values(size);
-    fill_with_normals(values, together);
-    for (const double value : values) EXPECT_EQ(value, singly.normal());
-    EXPECT_EQ(together.bits(), singly.bits());
-  }
-}
-
 TEST(Direction, TheMostLikelyIsPcaUnderASpikeAndTheMeanUnderASlope) {
   Checkpoint checkpoint;
   PlantedCase spiked(PlantedKind::dense, 0, 100, 0.1, spike_potential(1), 1);

@@ -65,7 +65,7 @@ RC_GTEST_PROP(Shuffles, BitsKeepTheirCount, (uint8_t size, uint64_t seed)) {
 }
 
 TEST(Shuffles, AColumnOfScoresIsShuffledByItsOwnKey) {
-  std::vector<float> column = samples_as<float>(normal_samples(101'000, 1, 1)).values;
+  std::vector<float> column = samples_as<float>(normal_samples(100, 1, 1)).values;
   std::vector<float> shuffled(column.size());
   rearrange_scores(column, Rearrangement::shuffle, test_key(1), shuffled);
   Random(test_key(1)).shuffle(std::span(column));

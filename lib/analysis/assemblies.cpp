@@ -75,7 +75,7 @@ class MeanReactivations {
     std::vector<double> means(weights_.rows);
     Matrix<double> scores;
     for (size_t first = 0; first < bins_; first += stretch) {
-      heed_stop(checkpoint);
+      checkpoint.heed_stop();
       const size_t count = std::min(stretch, bins_ - first);
       if (count != scores.columns) scores = Matrix<double>(shifts.size(), count);
       for (size_t i = 0; i < scores.rows; ++i) {

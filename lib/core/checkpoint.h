@@ -60,8 +60,14 @@ class Checkpoint {
   /// `Stopped` if asked to stop. It costs a clock reading: call it at least every 0.1 s.
   void reach();
 
+  /// For work that is done again after a stop, and so has no progress to save: stops if asked to.
+  void heed_stop() {
+    if (asked_to_stop()) reach();
+  }
+
  protected:
   enum class Due { nothing, save, stop };
+  virtual bool asked_to_stop() const { return false; }
   virtual Due due() { return Due::nothing; }
   virtual void save(std::vector<Part>& /*parts*/) {}
 

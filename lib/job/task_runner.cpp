@@ -22,8 +22,10 @@ class TaskCheckpoint : public Checkpoint {
   double seconds() const { return earlier_seconds_ + running_.seconds(); }
 
  protected:
+  bool asked_to_stop() const override { return stop_requested(); }
+
   Due due() override {
-    if (stop_requested()) return Due::stop;
+    if (asked_to_stop()) return Due::stop;
     return since_save_.seconds() >= runner_.checkpoint_seconds ? Due::save : Due::nothing;
   }
 

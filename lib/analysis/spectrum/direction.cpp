@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "analysis/spectrum/long_work.h"
 #include "analysis/spectrum/vectors.h"
 #include "kernels/dense.h"
 
@@ -100,7 +99,7 @@ double hamiltonian_move(const DirectionEnergy& energy, double step, SpherePoint&
   const double before = point.energy + dot_product(momentum, momentum) / 2;
   SpherePoint moved = point;
   for (size_t leap = 0; leap < leaps; ++leap) {
-    heed_stop(checkpoint);
+    checkpoint.heed_stop();
     add_multiple(-step / 2, moved.gradient, momentum);
     follow_great_circle(moved.direction, momentum, step);
     moved = energy.at(std::move(moved.direction));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "system/stop.h"
 #include "system/threads.h"
 
 namespace abstrata {
@@ -17,16 +16,12 @@ size_t pieces_in_a_round(size_t nanoseconds) {
 
 }  // namespace
 
-void heed_stop(Checkpoint& checkpoint) {
-  if (stop_requested()) checkpoint.reach();
-}
-
 void parallel_for_heeding_stop(size_t nanoseconds, size_t count, Checkpoint& checkpoint,
                                const std::function<void(size_t)>& work) {
   if (count == 0) return;
   const size_t round = std::max(thread_count(), pieces_in_a_round(nanoseconds / count));
   for (size_t first = 0; first < count; first += round) {
-    if (first > 0) heed_stop(checkpoint);
+    if (first > 0) checkpoint.heed_stop();
     parallel_for_unless_brief(nanoseconds, std::min(round, count - first),
                               [&](size_t index) { work(first + index); });
   }

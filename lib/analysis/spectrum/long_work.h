@@ -8,10 +8,7 @@ namespace abstrata {
 
 // `nanoseconds` is a rough time on one core. It decides how work is shared, and never its result.
 
-/// For work that is done again after a stop, and so has no progress to save: stops if asked to.
-void heed_stop(Checkpoint& checkpoint);
-
-/// `parallel_for` of such work, which takes `nanoseconds` in all.
+/// `parallel_for` of work that is done again after a stop, and takes `nanoseconds` in all.
 void parallel_for_heeding_stop(size_t nanoseconds, size_t count, Checkpoint& checkpoint,
                                const std::function<void(size_t)>& work);
 

@@ -41,7 +41,7 @@ Matrix<double> covariance_of_part(const Samples& samples, const Scaling& whole,
                                   std::span<const size_t> rows, Checkpoint& checkpoint) {
   const Samples part =
       std::visit([&](const auto& all) { return sample_rows_at(all, rows); }, samples);
-  heed_stop(checkpoint);
+  checkpoint.heed_stop();
   Scaling scaling = scaling_of(part, SecondMoment::correlation);
   scaling.kept = whole.kept;
   scaling.scale = whole.scale;

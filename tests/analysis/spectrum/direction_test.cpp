@@ -7,7 +7,6 @@
 #include "kernels/dense.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"
-#include "system/stop.h"
 
 namespace abstrata {
 namespace {
@@ -106,14 +105,9 @@ TEST(Direction, AnInterruptedChainHasTheSameBits) {
   EXPECT_TRUE(run_interrupted(3, stops, compute) == compute(never));
   EXPECT_GT(stops, 10);
 
-  // After a request it also stops within a move. That cannot be taken back, hence the new process.
-  const auto same_after_a_request = [&] {
-    const Matrix<double> expected = compute(never);
-    request_stop();
-    return run_interrupted(13, stops, compute) == expected && stops >= 30;
-  };
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(std::_Exit(same_after_a_request() ? 0 : 1), testing::ExitedWithCode(0), "");
+  // Once asked to, it also stops within a move.
+  EXPECT_TRUE(run_interrupted(13, stops, compute, true) == compute(never));
+  EXPECT_GE(stops, 30);
 }
 
 }  // namespace

@@ -76,17 +76,10 @@ Matrix<uint64_t> panel_pair_counts(const BitSlices& slices, size_t first) {
 }
 
 Matrix<size_t> pair_counts(const BitSlices& slices) {
-  constexpr size_t width = pair_panel_width;
   Matrix<size_t> counts(slices.columns, slices.columns);
-  const size_t panels = (slices.columns + width - 1) / width;
-  // The last panel is the most work, so it starts first.
-  parallel_for_unless_brief(slices.values.size() * slices.columns / 50, panels, [&](size_t index) {
-    const size_t first = (panels - 1 - index) * width;
-    const Matrix<uint64_t> panel = panel_pair_counts(slices, first);
-    for (size_t i = 0; i < panel.rows; ++i) {
-      for (size_t j = first; j < panel.rows; ++j) counts(i, j) = counts(j, i) = panel(i, j - first);
-    }
-  });
+  const auto set = [&](size_t i, size_t j, size_t count) { counts(i, j) = counts(j, i) = count; };
+  parallel_for_unless_brief(slices.values.size() * slices.columns / 50, pair_panels(slices),
+                            [&](size_t panel) { visit_pair_panel(slices, panel, set); });
   return counts;
 }
 

@@ -71,22 +71,16 @@ BitSlices kept_slices(const BitMatrix& bits, const Scaling& scaling) {
 Matrix<double> column_products(const BitSlices& kept, size_t rows, const Scaling& scaling,
                                Checkpoint& checkpoint) {
   const size_t size = kept.columns;
-  const size_t panels = (size + pair_panel_width - 1) / pair_panel_width;
   Matrix<double> products(size, size);
-  const auto fill_panel = [&](size_t index) {
-    const size_t first = (panels - 1 - index) * pair_panel_width;
-    const Matrix<uint64_t> counts = panel_pair_counts(kept, first);
-    for (size_t i = first; i < counts.rows; ++i) {
-      const size_t a = scaling.kept[i];
-      for (size_t j = 0; j <= i; ++j) {
-        const size_t b = scaling.kept[j];
-        const double both = static_cast<double>(counts(j, i - first)) / static_cast<double>(rows);
-        const double covariance = both - scaling.offset[a] * scaling.offset[b];
-        products(i, j) = covariance * scaling.scale[a] * scaling.scale[b];
-      }
-    }
+  const auto set = [&](size_t i, size_t j, size_t count) {
+    const size_t a = scaling.kept[i];
+    const size_t b = scaling.kept[j];
+    const double both = static_cast<double>(count) / static_cast<double>(rows);
+    const double covariance = both - scaling.offset[a] * scaling.offset[b];
+    products(i, j) = covariance * scaling.scale[a] * scaling.scale[b];
   };
-  parallel_for_heeding_stop(size * size * (kept.rows + 50) / 50, panels, checkpoint, fill_panel);
+  parallel_for_heeding_stop(size * size * (kept.rows + 50) / 50, pair_panels(kept), checkpoint,
+                            [&](size_t panel) { visit_pair_panel(kept, panel, set); });
   return products;
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "analysis/spectrum/planted.h"
+#include "analysis/planted/planted.h"
 #include "analysis/spectrum/spectrum.h"
 #include "kernels/dense.h"
 #include "support/inputs.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
 #include "kernels/dense.h"
 #include "system/threads.h"
 

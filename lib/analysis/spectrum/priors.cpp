@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/spectrum/eigenpairs.h"
-#include "analysis/spectrum/long_work.h"
+#include "analysis/algebra/eigenpairs.h"
+#include "analysis/algebra/vectors.h"
+#include "analysis/scores/long_work.h"
+#include "analysis/scores/products.h"
 #include "analysis/spectrum/prior_ascent.h"
-#include "analysis/spectrum/products.h"
-#include "analysis/spectrum/vectors.h"
 #include "statistics/held_out.h"
 
 namespace abstrata {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "analysis/spectrum/eigenpairs.h"
-#include "analysis/spectrum/long_work.h"
-#include "analysis/spectrum/outer_products.h"
-#include "analysis/spectrum/products.h"
+#include "analysis/algebra/eigenpairs.h"
+#include "analysis/algebra/outer_products.h"
+#include "analysis/scores/long_work.h"
+#include "analysis/scores/products.h"
 #include "system/threads.h"
 
 namespace abstrata {

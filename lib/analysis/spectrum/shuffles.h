@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/spectrum/rearrangement.h"
+#include "analysis/scores/rearrangement.h"
 
 namespace abstrata {
 

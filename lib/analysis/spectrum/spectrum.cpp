@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/spectrum/products.h"
+#include "analysis/algebra/vectors.h"
+#include "analysis/scores/products.h"
 #include "analysis/spectrum/theory.h"
-#include "analysis/spectrum/vectors.h"
 #include "kernels/dense.h"
 
 namespace abstrata {

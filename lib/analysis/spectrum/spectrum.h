@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
-#include "analysis/spectrum/eigenpairs.h"
-#include "analysis/spectrum/scaling.h"
+#include "analysis/algebra/eigenpairs.h"
+#include "analysis/scores/scaling.h"
 #include "analysis/spectrum/shuffles.h"
 
 namespace abstrata {

@@ -1,4 +1,4 @@
-#include "analysis/assemblies.h"
+#include "analysis/assemblies/assemblies.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // [assemblies.NAME]: one task finds the assemblies, and one for each epoch follows them there.
 
-#include "analysis/assemblies.h"
+#include "analysis/assemblies/assemblies.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "analysis/scores/products.h"
 #include "analysis/spectrum/priors.h"
-#include "analysis/spectrum/products.h"
 #include "core/error.h"
 #include "plan/selection.h"
 #include "quantities/spectrum.h"

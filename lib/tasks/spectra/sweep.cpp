@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/spectrum/direction.h"
+#include "analysis/algebra/vectors.h"
+#include "analysis/planted/direction.h"
 #include "analysis/spectrum/priors.h"
 #include "analysis/spectrum/spectrum.h"
 #include "analysis/spectrum/theory.h"
-#include "analysis/spectrum/vectors.h"
 #include "plan/study.h"
 #include "quantities/relations.h"
 #include "quantities/sweep.h"

@@ -1,9 +1,9 @@
-#include "analysis/spectrum/direction.h"
+#include "analysis/planted/direction.h"
 
 #include <numbers>
 
+#include "analysis/algebra/vectors.h"
 #include "analysis/spectrum/theory.h"
-#include "analysis/spectrum/vectors.h"
 #include "kernels/dense.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"

@@ -1,4 +1,4 @@
-#include "analysis/spectrum/eigenpairs.h"
+#include "analysis/algebra/eigenpairs.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

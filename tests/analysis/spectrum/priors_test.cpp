@@ -1,6 +1,6 @@
 #include "analysis/spectrum/priors.h"
 
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"
 

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "analysis/spectrum/products.h"
+#include "analysis/scores/products.h"
 #include "kernels/dense.h"
 #include "kernels/instruction_set.h"
 #include "support/interruptions.h"

@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
 #include "support/spectra.h"
 
 namespace abstrata {

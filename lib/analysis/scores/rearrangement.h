@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/spectrum/scaling.h"
+#include "analysis/scores/scaling.h"
 #include "core/bit_slices.h"
 #include "core/checkpoint.h"
 #include "core/random.h"

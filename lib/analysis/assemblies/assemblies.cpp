@@ -1,12 +1,12 @@
-#include "analysis/assemblies.h"
+#include "analysis/assemblies/assemblies.h"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
-#include "analysis/spectrum/long_work.h"
-#include "analysis/spectrum/products.h"
-#include "analysis/spectrum/rearrangement.h"
+#include "analysis/scores/long_work.h"
+#include "analysis/scores/products.h"
+#include "analysis/scores/rearrangement.h"
 #include "kernels/dense.h"
 #include "kernels/matrix_product.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/spectrum/scaling.h"
+#include "analysis/scores/scaling.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "analysis/spectrum/rearrangement.h"
+#include "analysis/scores/rearrangement.h"
 
 #include <algorithm>
 
 #include "analysis/random_ones.h"
-#include "analysis/spectrum/long_work.h"
+#include "analysis/scores/long_work.h"
 
 namespace abstrata {
 

@@ -1,10 +1,10 @@
-#include "analysis/spectrum/eigenpairs.h"
+#include "analysis/algebra/eigenpairs.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/spectrum/tridiagonal.h"
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/tridiagonal.h"
+#include "analysis/algebra/vectors.h"
 #include "kernels/dense.h"
 
 namespace abstrata {

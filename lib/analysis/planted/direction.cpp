@@ -1,10 +1,10 @@
-#include "analysis/spectrum/direction.h"
+#include "analysis/planted/direction.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
 #include "kernels/dense.h"
 
 namespace abstrata {

@@ -1,4 +1,4 @@
-#include "analysis/spectrum/outer_products.h"
+#include "analysis/algebra/outer_products.h"
 
 #include "system/threads.h"
 

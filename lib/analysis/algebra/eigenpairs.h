@@ -8,6 +8,8 @@
 namespace abstrata {
 
 // Both functions take a symmetric matrix with entries of order 1, and read its lower triangle.
+// They are written out, as are the products that feed them, because a library's solver can neither
+// be resumed nor give the same bits on every CPU and number of threads.
 
 struct Eigenpairs {
   std::vector<double> values;  ///< In falling order.

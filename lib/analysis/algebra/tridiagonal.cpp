@@ -1,11 +1,11 @@
-#include "analysis/spectrum/tridiagonal.h"
+#include "analysis/algebra/tridiagonal.h"
 
 #include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
 #include "core/error.h"
 
 namespace abstrata {

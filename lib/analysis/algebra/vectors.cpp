@@ -1,4 +1,4 @@
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
 
 #include <algorithm>
 #include <cmath>

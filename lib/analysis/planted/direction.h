@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/spectrum/planted.h"
+#include "analysis/planted/planted.h"
 #include "core/checkpoint.h"
 
 namespace abstrata {

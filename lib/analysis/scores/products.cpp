@@ -1,9 +1,9 @@
-#include "analysis/spectrum/products.h"
+#include "analysis/scores/products.h"
 
 #include <algorithm>
 
-#include "analysis/spectrum/long_work.h"
-#include "analysis/spectrum/outer_products.h"
+#include "analysis/algebra/outer_products.h"
+#include "analysis/scores/long_work.h"
 #include "kernels/dense.h"
 #include "kernels/pair_counts.h"
 #include "system/threads.h"

@@ -1,4 +1,4 @@
-#include "analysis/spectrum/long_work.h"
+#include "analysis/scores/long_work.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "analysis/spectrum/planted.h"
+#include "analysis/planted/planted.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "analysis/spectrum/long_work.h"
-#include "analysis/spectrum/vectors.h"
+#include "analysis/algebra/vectors.h"
+#include "analysis/scores/long_work.h"
 #include "kernels/dense.h"
 
 namespace abstrata {

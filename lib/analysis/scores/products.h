@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/spectrum/scaling.h"
+#include "analysis/scores/scaling.h"
 #include "core/bit_slices.h"
 #include "core/checkpoint.h"
 

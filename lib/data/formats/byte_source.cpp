@@ -8,7 +8,6 @@
 #include <memory>
 
 #include "core/error.h"
-#include "data/huge_pages.h"
 #include "system/memory.h"
 
 namespace abstrata {
@@ -80,7 +79,7 @@ std::string ByteSource::rest() {
       const size_t capacity = std::max(size_hint_, 2 * filled) + pull_bytes;
       require_memory(2.0 * static_cast<double>(capacity), "reading " + name_,
                      "Save the data as .npy, or use a part of it.");
-      reserve_in_huge_pages(bytes, capacity);
+      bytes.reserve(capacity);
     }
     const size_t wanted = std::min(pull_bytes, filled + 4096);
     bytes.resize(filled + wanted);

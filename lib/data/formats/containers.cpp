@@ -8,7 +8,6 @@
 #include "core/text.h"
 #include "data/formats/npy.h"
 #include "data/formats/zip.h"
-#include "data/huge_pages.h"
 #include "h5/damage.h"
 #include "h5/h5.h"
 
@@ -70,7 +69,7 @@ std::vector<Member> hdf5_members(const h5::File& file, Format format) {
 template <class T>
 void read_dataset(const h5::Dataset& dataset, RawArray& array) {
   auto& values = array.values.emplace<std::vector<T>>();
-  resize_in_huge_pages(values, checked_count(array));
+  values.resize(checked_count(array));
   dataset.read_rows(0, array.rows(), h5::Type::of(element_of<T>()), values.data());
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "data/huge_pages.h"
 
 namespace abstrata {
 namespace {
@@ -22,7 +21,7 @@ float widen_half(uint16_t half) {
 /// Grows piece by piece, so that a header that claims too much touches no memory.
 template <class T>
 void read_pieces(ByteSource& source, std::endian order, size_t count, std::vector<T>& values) {
-  reserve_in_huge_pages(values, count);
+  values.reserve(count);
   while (values.size() < count) {
     const size_t done = values.size();
     values.resize(std::min(count, done + (size_t{1} << 18) / sizeof(T)));
@@ -46,7 +45,7 @@ void read_packed_values(ByteSource& source, StoredType type, RawArray& array) {
     std::vector<uint16_t> halves;
     read_pieces(source, type.order, count, halves);
     auto& values = std::get<std::vector<float>>(array.values);
-    resize_in_huge_pages(values, count);
+    values.resize(count);
     std::vector<float> widened(1 << 16);
     for (size_t half = 0; half < widened.size(); ++half) widened[half] = widen_half(half);
     std::ranges::transform(halves, values.begin(), [&](uint16_t half) { return widened[half]; });

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "core/error.h"
-#include "data/huge_pages.h"
 #include "system/memory.h"
 
 namespace abstrata {
@@ -46,8 +45,7 @@ std::vector<T> gather_values(const std::vector<T>& values, size_t rows, size_t r
   // In tiles, so that a transposition uses each cache line that it loads.
   constexpr size_t tile = 64;
   const size_t columns = offsets.size();
-  std::vector<T> result;
-  resize_in_huge_pages(result, rows * columns);
+  std::vector<T> result(rows * columns);
   for (size_t top = 0; top < rows; top += tile) {
     for (size_t left = 0; left < columns; left += tile) {
       const size_t right = std::min(left + tile, columns);

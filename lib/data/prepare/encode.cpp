@@ -8,7 +8,6 @@
 #include <optional>
 
 #include "core/error.h"
-#include "data/huge_pages.h"
 #include "kernels/number_scans.h"
 #include "system/memory.h"
 #include "system/threads.h"
@@ -51,10 +50,7 @@ BitMatrix room_for_bits(size_t rows, size_t columns) {
 template <class T>
 Matrix<T> room_for_reals(size_t rows, size_t columns) {
   require_room(rows, columns, sizeof(T) * columns);
-  Matrix<T> matrix(0, columns);
-  matrix.rows = rows;
-  resize_in_huge_pages(matrix.values, rows * columns);
-  return matrix;
+  return {rows, columns};
 }
 
 template <class T>

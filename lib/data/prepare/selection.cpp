@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "data/huge_pages.h"
 
 namespace abstrata {
 
 std::vector<size_t> rows_with_labels(const LabelledRows& rows, std::span<const int64_t> wanted) {
   std::vector<size_t> chosen;
-  reserve_in_huge_pages(chosen, rows.array.rows());
+  chosen.reserve(rows.array.rows());
   for (size_t row = 0; row < rows.array.rows(); ++row) {
     if (wanted.empty() || std::ranges::count(wanted, rows.labels.at(row)) > 0)
       chosen.push_back(row);

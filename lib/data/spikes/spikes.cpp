@@ -9,7 +9,6 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "data/huge_pages.h"
 #include "data/reader.h"
 #include "data/text/table.h"
 
@@ -158,7 +157,7 @@ void read_array_spikes(const std::filesystem::path& path, std::filesystem::path 
                        CellRegister& cells, Spikes& spikes) {
   const RawArray array = read_array(path);
   const std::vector<double> values = times_in(array);
-  reserve_in_huge_pages(spikes.times, values.size());
+  spikes.times.reserve(values.size());
   if (array.columns() == 2 && clusters.empty()) {
     for (size_t i = 0; i < values.size(); i += 2)
       cells.add_numbered_spike(values[i], values[i + 1]);

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/error.h"
-#include "data/huge_pages.h"
 #include "data/prepare/columns.h"
 #include "data/text/table.h"
 #include "system/memory.h"
@@ -19,7 +18,7 @@ class RowCollector {
   RowCollector(const std::string& file, size_t most_values) : most_values_(most_values) {
     array_.origin = file;
     array_.format = Format::text;
-    reserve_in_huge_pages(narrow_, most_values);
+    narrow_.reserve(most_values);
   }
 
   void add(double value) {
@@ -66,7 +65,7 @@ class RowCollector {
   void widen() {
     require_memory(16.0 * static_cast<double>(most_values_), "reading " + array_.origin,
                    "Use a part of it, or save it as .npy in float32.");
-    reserve_in_huge_pages(wide_, most_values_);
+    wide_.reserve(most_values_);
     wide_.assign(narrow_.begin(), narrow_.end());
     narrow_ = std::vector<int8_t>();
   }

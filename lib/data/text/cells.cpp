@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <boost/locale/encoding_utf.hpp>
+#include <charconv>
+#include <cmath>
 
 #include "core/error.h"
-#include "data/text/decimal.h"
 
 namespace abstrata {
 namespace {
@@ -75,7 +76,8 @@ std::string_view without_comment(std::string_view line) {
 std::optional<double> parse_plain(std::string_view text) {
   double value = 0;
   const char* const end = text.data() + text.size();
-  if (text.empty() || read_decimal(text.data(), end, value) != end) return {};
+  const auto [after, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || after != end || !std::isfinite(value)) return {};
   return value;
 }
 

@@ -1,9 +1,10 @@
 #include "data/text/table.h"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "core/error.h"
-#include "data/text/decimal.h"
 
 namespace abstrata {
 namespace {
@@ -85,8 +86,9 @@ bool TextTable::read_plain_numbers(std::string_view text, std::span<double> numb
   for (double& value : numbers) {
     if (&value != numbers.data() && (next == end || *next++ != shape_.separator)) return false;
     while (next != end && *next == ' ') ++next;
-    next = read_decimal(next, end, value);
-    if (next == nullptr) return false;
+    const auto [after, error] = std::from_chars(next, end, value);
+    if (error != std::errc() || !std::isfinite(value)) return false;
+    next = after;
   }
   return next == end;
 }

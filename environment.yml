@@ -19,5 +19,6 @@ dependencies:
   - xxhash
   - libarchive
   - zlib
+  - openssl
   - libcurl
   - gnuplot

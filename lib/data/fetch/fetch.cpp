@@ -1,10 +1,13 @@
 #include "data/fetch/fetch.h"
 
 #include <fcntl.h>
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <boost/uuid/detail/md5.hpp>
+#include <array>
+#include <memory>
 
 #include "core/error.h"
 #include "core/stopwatch.h"
@@ -34,21 +37,13 @@ class NamelessFile {
   FileDescriptor file_;
 };
 
-/// Boost gives four words before release 1.86 and sixteen bytes since, both in printing order.
-std::string md5_text(boost::uuids::detail::md5& md5) {
-  boost::uuids::detail::md5::digest_type digest;
-  md5.get_digest(digest);
-  std::string text;
-  for (const auto part : digest) text += fmt::format("{:0{}x}", part, 2 * sizeof part);
-  return text;
-}
-
 void download_checked(const std::string& address, const std::string& expected_md5,
                       const NamelessFile& file, std::ostream& progress) {
   constexpr std::string_view remedy = "Try again, or use another address with --mirror.";
   constexpr double seconds_between_reports = 2;
   progress << "Downloading " << address << std::endl;
-  boost::uuids::detail::md5 md5;
+  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> md5(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  if (EVP_DigestInit(md5.get(), EVP_md5()) != 1) fail("OpenSSL offers no MD5 to check {}", address);
   size_t size = 0;
   bool is_page = false;
   Stopwatch since_report;
@@ -58,7 +53,7 @@ void download_checked(const std::string& address, const std::string& expected_md
       is_page = start.find('<') < 16 && start.find_first_not_of(" \t\r\n") == start.find('<');
     }
     file.write(piece);
-    md5.process_bytes(piece.data(), piece.size());
+    EVP_DigestUpdate(md5.get(), piece.data(), piece.size());
     size += piece.size();
     if (since_report.seconds() < seconds_between_reports) return;
     progress << "  " << format_bytes(size) << (total > 0 ? " of " + format_bytes(total) : "")
@@ -70,7 +65,10 @@ void download_checked(const std::string& address, const std::string& expected_md
     fail("{} gave an HTML page in place of the file, as a login or error page does. {}", address,
          remedy);
   }
-  if (const std::string found = md5_text(md5); found != expected_md5) {
+  std::array<uint8_t, 16> digest{};
+  EVP_DigestFinal(md5.get(), digest.data(), nullptr);
+  if (const std::string found = fmt::format("{:02x}", fmt::join(digest, ""));
+      found != expected_md5) {
     fail("{} gave {} with the MD5 checksum {}, and the official file has {}. {}", address,
          format_bytes(size), found, expected_md5, remedy);
   }

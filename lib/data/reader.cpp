@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "core/error.h"
-#include "data/formats/containers.h"
+#include "data/array/columns.h"
+#include "data/containers/containers.h"
 #include "data/formats/idx.h"
 #include "data/formats/npy.h"
-#include "data/prepare/columns.h"
 #include "data/text/numbers.h"
 
 namespace abstrata {
@@ -104,34 +104,34 @@ RawArray read_array(const std::filesystem::path& source) {
   return read_text_array(std::move(bytes), name.member);
 }
 
-RawArray read_matrix(const std::filesystem::path& source, const Layout& layout) {
+RawArray read_matrix(const std::filesystem::path& source, const ReadingOptions& options) {
   const SourceName name = split_source(source);
   ByteSource bytes = ByteSource::open(name.file);
   std::optional<RawArray> array = read_binary(name, bytes);
   if (array) {
     if (array->extents.size() == 1) array->extents.push_back(1);
-    if (layout.samples == SampleAxis::unstated ? samples_lie_last(*array)
-                                               : layout.samples == SampleAxis::columns) {
+    if (options.samples == SampleAxis::unstated ? samples_lie_last(*array)
+                                                : options.samples == SampleAxis::columns) {
       move_last_axis_first(*array);
     }
-    if (layout.chooses_columns()) {
-      keep_columns(*array, choose_columns(array->columns(), {}, layout, array->origin));
+    if (options.chooses_columns()) {
+      keep_columns(*array, choose_columns(array->columns(), {}, options, array->origin));
     }
   } else if (name.member.empty()) {
-    array = read_text_matrix(std::move(bytes), layout);
+    array = read_text_matrix(std::move(bytes), options);
   } else {
     refuse(
         "{} is text, which holds one table. Leave out ':/{}', and choose columns with `keep` "
         "(--keep).",
         bytes.name(), name.member);
   }
-  check_sizes(*array, layout.samples);
+  check_sizes(*array, options.samples);
   return std::move(*array);
 }
 
-BitMatrix read_bits(const std::filesystem::path& source, const Layout& layout,
+BitMatrix read_bits(const std::filesystem::path& source, const ReadingOptions& options,
                     Threshold threshold) {
-  const RawArray array = read_matrix(source, layout);
+  const RawArray array = read_matrix(source, options);
   const Coding coding = choose_coding(array, threshold);
   if (coding.kind == Coding::Kind::real) throw InputError(coding.why_not_binary);
   return std::get<BitMatrix>(encode(array, coding));

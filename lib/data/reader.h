@@ -1,12 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "core/samples.h"
-#include "data/formats/raw_array.h"
+#include "data/array/raw_array.h"
+#include "data/array/reading_options.h"
 #include "data/prepare/encode.h"
 
 namespace abstrata {
@@ -14,18 +13,7 @@ namespace abstrata {
 constexpr size_t most_rows = 2'000'000'000;
 constexpr size_t most_columns = 1'000'000;
 
-enum class SampleAxis { unstated, rows, columns };
-
-/// Which part of a file is the matrix of samples.
-struct Layout {
-  SampleAxis samples = SampleAxis::unstated;
-  std::optional<bool> header;     ///< Whether text starts with column names, where that is unclear.
-  std::vector<std::string> keep;  ///< Names, numbers from 1, or ranges "FIRST:LAST". Empty is all.
-  std::vector<std::string> drop;
-
-  bool chooses_columns() const { return !keep.empty() || !drop.empty(); }
-  bool operator==(const Layout&) const = default;
-};
+using Layout = ReadingOptions;
 
 struct SourceName {
   std::filesystem::path file;
@@ -43,10 +31,10 @@ SourceName split_source(const std::filesystem::path& source);
 RawArray read_array(const std::filesystem::path& source);
 
 /// An array with a sample in each row, and only the chosen columns.
-RawArray read_matrix(const std::filesystem::path& source, const Layout& layout = {});
+RawArray read_matrix(const std::filesystem::path& source, const ReadingOptions& options = {});
 
 /// Bits for 0/1, -1/+1 and IDX pixels; refuses other numbers unless `threshold` says how.
-BitMatrix read_bits(const std::filesystem::path& source, const Layout& layout = {},
+BitMatrix read_bits(const std::filesystem::path& source, const ReadingOptions& options = {},
                     Threshold threshold = {});
 
 }  // namespace abstrata

@@ -35,11 +35,11 @@ void overwrite(std::string& bytes, Random& random) {
 }
 
 bool is_read(const std::filesystem::path& file, Random& random) {
-  Layout layout{static_cast<SampleAxis>(random.below(3))};
-  if (random.bernoulli(0.2)) layout.header = random.bernoulli(0.5);
-  if (random.bernoulli(0.2)) layout.drop = {"2"};
+  ReadingOptions options{static_cast<SampleAxis>(random.below(3))};
+  if (random.bernoulli(0.2)) options.header = random.bernoulli(0.5);
+  if (random.bernoulli(0.2)) options.drop = {"2"};
   try {
-    const RawArray array = random.bernoulli(0.1) ? read_array(file) : read_matrix(file, layout);
+    const RawArray array = random.bernoulli(0.1) ? read_array(file) : read_matrix(file, options);
     encode(array, choose_coding(array, {static_cast<Threshold::Kind>(random.below(5))}));
     return true;
   } catch (const InputError&) {

@@ -10,12 +10,12 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using TextRows = std::vector<std::vector<double>>;
 
-RawArray read_from_text(const std::string& text, const Layout& layout = {}) {
-  return read_matrix(scratch_file(text), layout);
+RawArray read_from_text(const std::string& text, const ReadingOptions& options = {}) {
+  return read_matrix(scratch_file(text), options);
 }
 
-std::string text_refusal(const std::string& text, const Layout& layout = {}) {
-  return refusal([&] { read_bits(scratch_file(text), layout); });
+std::string text_refusal(const std::string& text, const ReadingOptions& options = {}) {
+  return refusal([&] { read_bits(scratch_file(text), options); });
 }
 
 TEST(Text, EveryFormOfTheSameBitsReadsAlike) {

@@ -12,8 +12,8 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "core/text.h"
+#include "data/containers/zip.h"
 #include "data/fetch/download.h"
-#include "data/formats/zip.h"
 #include "system/files.h"
 
 namespace abstrata {

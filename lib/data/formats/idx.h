@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "data/array/raw_array.h"
 #include "data/formats/byte_source.h"
-#include "data/formats/raw_array.h"
 
 namespace abstrata {
 

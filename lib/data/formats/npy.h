@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "core/array.h"
+#include "data/array/raw_array.h"
 #include "data/formats/byte_source.h"
-#include "data/formats/raw_array.h"
 
 namespace abstrata {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "data/formats/raw_array.h"
+#include "data/array/raw_array.h"
 
 namespace abstrata {
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/error.h"
-#include "data/prepare/columns.h"
+#include "data/array/columns.h"
 #include "data/text/table.h"
 #include "system/memory.h"
 
@@ -90,9 +90,9 @@ struct ColumnRoles {
   bool row_names = false;  ///< The first column names or counts the rows.
 };
 
-/// Numbers in `layout` count all the file's columns, as messages do. Only `keep` makes values of
+/// Numbers in `options` count all the file's columns, as messages do. Only `keep` makes values of
 /// row names.
-ColumnRoles column_roles(const TextTable& table, const Layout& layout) {
+ColumnRoles column_roles(const TextTable& table, const ReadingOptions& options) {
   const std::vector<ColumnKind>& kinds = table.shape().kinds;
   const auto names_rows = [&](size_t column) {
     return kinds.size() > 1 && kinds[column] != ColumnKind::numbers &&
@@ -103,9 +103,9 @@ ColumnRoles column_roles(const TextTable& table, const Layout& layout) {
   for (size_t column = 0; column < kinds.size(); ++column) {
     if (kinds[column] == ColumnKind::blank) roles.blank.push_back(column);
   }
-  roles.values = choose_columns(kinds.size(), table.shape().names, layout, table.file());
+  roles.values = choose_columns(kinds.size(), table.shape().names, options, table.file());
   std::erase_if(roles.values, [&](size_t column) {
-    return kinds[column] == ColumnKind::blank || (layout.keep.empty() && names_rows(column));
+    return kinds[column] == ColumnKind::blank || (options.keep.empty() && names_rows(column));
   });
   if (roles.values.empty())
     refuse("no column of {} with values is left. Choose others.", table.file());
@@ -209,10 +209,10 @@ RawArray read_cells(TextTable& table, const ColumnRoles& roles) {
   return std::move(rows).finish(columns.size());
 }
 
-RawArray read_chosen_cells(TextTable& table, const Layout& layout) {
-  const ColumnRoles roles = column_roles(table, layout);
+RawArray read_chosen_cells(TextTable& table, const ReadingOptions& options) {
+  const ColumnRoles roles = column_roles(table, options);
   RawArray array = read_cells(table, roles);
-  if (!table.shape().names.empty() || layout.chooses_columns()) {
+  if (!table.shape().names.empty() || options.chooses_columns()) {
     array.column_names = names_of(table.shape(), roles.values);
   }
   return array;
@@ -231,27 +231,28 @@ void turn_rows_into_columns(TextTable& table, const ColumnRoles& roles, RawArray
 
 RawArray read_text_array(ByteSource source, const std::string& column) {
   TextTable table(std::move(source));
-  return read_chosen_cells(table, column.empty() ? Layout{} : Layout{.keep = {column}});
+  return read_chosen_cells(table,
+                           column.empty() ? ReadingOptions{} : ReadingOptions{.keep = {column}});
 }
 
-RawArray read_text_matrix(ByteSource source, const Layout& layout) {
-  TextTable table(std::move(source), layout.header);
+RawArray read_text_matrix(ByteSource source, const ReadingOptions& options) {
+  TextTable table(std::move(source), options.header);
   const TextShape& shape = table.shape();
   const ColumnRoles roles = column_roles(table, {});
   const bool bit_strings = shape.bit_strings && roles.values.size() == 1;
-  const bool turned = layout.samples == SampleAxis::columns;
+  const bool turned = options.samples == SampleAxis::columns;
   RawArray array = bit_strings ? read_bit_strings(table, roles)
-                               : read_chosen_cells(table, turned ? Layout{} : layout);
+                               : read_chosen_cells(table, turned ? ReadingOptions{} : options);
   array.remarks = shape.remarks;
-  if (roles.row_names && (turned || layout.keep.empty()))
+  if (roles.row_names && (turned || options.keep.empty()))
     array.remarks.emplace_back("the first column taken as row names");
   if (std::count(shape.kinds.begin() + 1, shape.kinds.end(), ColumnKind::index) > 0 &&
-      layout.keep.empty()) {
+      options.keep.empty()) {
     array.remarks.emplace_back("pandas' 'Unnamed: 0' left out");
   }
   if (turned) turn_rows_into_columns(table, roles, array);
   if (turned || bit_strings) {
-    keep_columns(array, choose_columns(array.columns(), array.column_names, layout, array.origin));
+    keep_columns(array, choose_columns(array.columns(), array.column_names, options, array.origin));
   }
   return array;
 }

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "data/array/raw_array.h"
+#include "data/array/reading_options.h"
 #include "data/formats/byte_source.h"
-#include "data/formats/raw_array.h"
-#include "data/reader.h"
 
 namespace abstrata {
 
-/// A text table as a matrix. Unlike the other formats it comes with `layout` applied, since a
+/// A text table as a matrix. Unlike the other formats it comes with `options` applied, since a
 /// column that is left out need not hold numbers.
-RawArray read_text_matrix(ByteSource source, const Layout& layout);
+RawArray read_text_matrix(ByteSource source, const ReadingOptions& options);
 
 /// The column of that name or, if it is empty, all of them. Here 10 is always ten, never two bits.
 RawArray read_text_array(ByteSource source, const std::string& column);

@@ -1,4 +1,4 @@
-#include "data/formats/zip.h"
+#include "data/containers/zip.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,4 +1,4 @@
-#include "data/formats/containers.h"
+#include "data/containers/containers.h"
 
 #include <fmt/ranges.h>
 
@@ -6,8 +6,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "data/containers/zip.h"
 #include "data/formats/npy.h"
-#include "data/formats/zip.h"
 #include "h5/damage.h"
 #include "h5/h5.h"
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "data/formats/raw_array.h"
+#include "data/array/raw_array.h"
 
 namespace abstrata {
 

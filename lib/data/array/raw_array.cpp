@@ -1,4 +1,4 @@
-#include "data/formats/raw_array.h"
+#include "data/array/raw_array.h"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "data/prepare/columns.h"
+#include "data/array/columns.h"
 
 #include <algorithm>
 #include <charconv>
@@ -65,12 +65,12 @@ struct ColumnFinder {
 }  // namespace
 
 std::vector<size_t> choose_columns(size_t count, std::span<const std::string> names,
-                                   const Layout& layout, const std::string& origin) {
-  std::vector<bool> kept(count, layout.keep.empty());
-  if (layout.chooses_columns()) {
+                                   const ReadingOptions& options, const std::string& origin) {
+  std::vector<bool> kept(count, options.keep.empty());
+  if (options.chooses_columns()) {
     const ColumnFinder finder{count, names, origin};
-    finder.mark(layout.keep, true, kept);
-    finder.mark(layout.drop, false, kept);
+    finder.mark(options.keep, true, kept);
+    finder.mark(options.drop, false, kept);
   }
   std::vector<size_t> columns;
   for (size_t column = 0; column < count; ++column) {

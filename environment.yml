@@ -19,6 +19,7 @@ dependencies:
   - xxhash
   - libarchive
   - zlib
+  - libmatio
   - openssl
   - libcurl
   - gnuplot

@@ -23,5 +23,13 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(CURL)
 
+# Not through pkg-config, which on Debian would link the serial HDF5 in place of the parallel one.
+# There matio loads its own beside ours, and versioned symbols keep the two apart.
+find_path(MATIO_INCLUDE_DIR matio.h REQUIRED)
+find_library(MATIO_LIBRARY matio REQUIRED)
+add_library(matio INTERFACE IMPORTED)
+target_include_directories(matio INTERFACE ${MATIO_INCLUDE_DIR})
+target_link_libraries(matio INTERFACE ${MATIO_LIBRARY})
+
 # Eigen's own threads would make sums depend on the thread count.
 target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_DONT_PARALLELIZE)

@@ -14,7 +14,7 @@ include(kernels/targets.cmake)
 abstrata_library(statistics PUBLIC abstrata_core)
 
 abstrata_library(data PUBLIC abstrata_system PRIVATE abstrata_h5 abstrata_kernels Boost::headers
-                 LibArchive::LibArchive OpenSSL::Crypto ZLIB::ZLIB)
+                 LibArchive::LibArchive matio OpenSSL::Crypto ZLIB::ZLIB)
 # Without libcurl everything builds, and `abstrata fetch` says what is missing.
 if(CURL_FOUND)
   target_link_libraries(abstrata_data PRIVATE CURL::libcurl)

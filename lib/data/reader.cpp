@@ -1,71 +1,30 @@
 #include "data/reader.h"
 
-#include <fmt/ranges.h>
-
-#include <algorithm>
-#include <numeric>
-
 #include "core/error.h"
+#include "data/array/axes.h"
+#include "data/array/clocks.h"
 #include "data/array/columns.h"
 #include "data/containers/containers.h"
 #include "data/formats/idx.h"
 #include "data/formats/npy.h"
+#include "data/text/matrix_market.h"
 #include "data/text/numbers.h"
 
 namespace abstrata {
 namespace {
 
-constexpr size_t largest_user_block = 4096;
-constexpr std::string_view hdf5_magic = "\x89HDF\r\n\x1A\n";
-
-/// HDF5's signature is at 0 or, after a block of the user's, at 512 times a power of two.
-bool is_hdf5(std::string_view start) {
-  for (size_t offset = 0; offset < start.size(); offset = std::max<size_t>(512, 2 * offset)) {
-    if (start.substr(offset).starts_with(hdf5_magic)) return true;
-  }
-  return false;
-}
-
-/// The array of a binary format, or nothing if `bytes` are to be read as text.
-std::optional<RawArray> read_binary(const SourceName& source, ByteSource& bytes) {
-  const std::string start(bytes.peek(largest_user_block + hdf5_magic.size()));
-  if (start.starts_with("PK\x03\x04")) return read_npz(source.file, source.member);
-  if (is_hdf5(start)) {
-    return read_hdf5(source.file, source.member,
-                     start.starts_with("MATLAB") ? Format::matlab : Format::hdf5);
-  }
-  if (start.starts_with("MATLAB 5.0 MAT-file")) {
+RawArray read_table(InputFile& input, const ReadingOptions& options) {
+  if (!input.member().empty()) {
     refuse(
-        "{} is in MATLAB's old v5 format. Save it again with save('name.mat', '-v7.3'), or pass "
-        "it through scipy.io.loadmat and numpy.save.",
-        bytes.name());
+        "{} is text, which holds one table. Leave out ':/{}', and choose columns with `keep` "
+        "(--keep).",
+        input.name(), input.member());
   }
-  if (!start.starts_with(npy_magic) && !is_idx(start)) return {};
-  if (!source.member.empty()) {
-    refuse("{} holds one array, which has no name. Leave out ':/{}'.", bytes.name(), source.member);
+  if (options.unit_axis > 0 || options.time_axis > 0) {
+    refuse("{} is a table. Say which way it lies with `samples` (--samples), not with an axis.",
+           input.name());
   }
-  return is_idx(start) ? read_idx(bytes) : read_npy(bytes);
-}
-
-/// Whether the last axis holds the samples, where the user has not said so.
-bool samples_lie_last(RawArray& array) {
-  if (array.format != Format::matlab) return false;
-  if (array.extents.back() == array.extents.front() && array.rows() > 1) {
-    refuse(
-        "{} is {}, so either axis could hold the samples. Set `samples` (--samples) to rows or "
-        "columns.",
-        array.origin, fmt::join(array.extents, " x "));
-  }
-  array.remarks.emplace_back("the longer axis taken as samples");
-  return array.extents.back() > array.extents.front();
-}
-
-void move_last_axis_first(RawArray& array) {
-  std::vector<size_t> order(array.extents.size());
-  std::iota(order.begin() + 1, order.end(), 0);
-  order[0] = order.size() - 1;
-  permute_axes(array, order);
-  array.transposed = true;
+  return read_text_matrix(std::move(input.bytes()), options);
 }
 
 void check_sizes(const RawArray& array, SampleAxis samples) {
@@ -85,48 +44,38 @@ void check_sizes(const RawArray& array, SampleAxis samples) {
 
 }  // namespace
 
-SourceName split_source(const std::filesystem::path& source) {
-  const std::string text = source.string();
-  std::error_code ignored;
-  if (std::filesystem::exists(source, ignored)) return {source};
-  for (size_t colon = text.find(':'); colon != text.npos; colon = text.find(':', colon + 1)) {
-    if (!std::filesystem::is_regular_file(text.substr(0, colon), ignored)) continue;
-    const size_t name = std::min(text.find_first_not_of('/', colon + 1), text.size());
-    return {text.substr(0, colon), text.substr(name)};
+RawArray read_stored_array(InputFile& input) {
+  using Kind = InputFile::Kind;
+  if (input.kind() == Kind::npz) return read_npz(input);
+  if (input.kind() == Kind::matlab_5) return read_matlab_5(input);
+  if (input.kind() == Kind::hdf5 || input.kind() == Kind::matlab_7_3) return read_hdf5(input);
+  if (!input.member().empty()) {
+    refuse("{} holds one array, which has no name. Leave out ':/{}'.", input.name(),
+           input.member());
   }
-  return {source};
+  if (input.kind() == Kind::matrix_market) return read_matrix_market(input.bytes());
+  return input.kind() == Kind::idx ? read_idx(input.bytes()) : read_npy(input.bytes());
 }
 
 RawArray read_array(const std::filesystem::path& source) {
-  const SourceName name = split_source(source);
-  ByteSource bytes = ByteSource::open(name.file);
-  if (std::optional<RawArray> array = read_binary(name, bytes)) return std::move(*array);
-  return read_text_array(std::move(bytes), name.member);
+  InputFile input(source);
+  if (input.kind() != InputFile::Kind::text) return read_stored_array(input);
+  return read_text_array(std::move(input.bytes()), input.member());
 }
 
 RawArray read_matrix(const std::filesystem::path& source, const ReadingOptions& options) {
-  const SourceName name = split_source(source);
-  ByteSource bytes = ByteSource::open(name.file);
-  std::optional<RawArray> array = read_binary(name, bytes);
-  if (array) {
-    if (array->extents.size() == 1) array->extents.push_back(1);
-    if (options.samples == SampleAxis::unstated ? samples_lie_last(*array)
-                                                : options.samples == SampleAxis::columns) {
-      move_last_axis_first(*array);
-    }
+  InputFile input(source);
+  const bool is_table = input.kind() == InputFile::Kind::text;
+  RawArray array = is_table ? read_table(input, options) : read_stored_array(input);
+  if (!is_table) {
+    put_samples_first(array, options);
     if (options.chooses_columns()) {
-      keep_columns(*array, choose_columns(array->columns(), {}, options, array->origin));
+      keep_columns(array, choose_columns(array.columns(), {}, options, array.origin));
     }
-  } else if (name.member.empty()) {
-    array = read_text_matrix(std::move(bytes), options);
-  } else {
-    refuse(
-        "{} is text, which holds one table. Leave out ':/{}', and choose columns with `keep` "
-        "(--keep).",
-        bytes.name(), name.member);
   }
-  check_sizes(*array, options.samples);
-  return std::move(*array);
+  check_sizes(array, options.unit_axis > 0 ? SampleAxis::rows : options.samples);
+  if (options.keep.empty()) leave_out_clocks(array);
+  return array;
 }
 
 BitMatrix read_bits(const std::filesystem::path& source, const ReadingOptions& options,

@@ -6,6 +6,7 @@
 #include "core/samples.h"
 #include "data/array/raw_array.h"
 #include "data/array/reading_options.h"
+#include "data/formats/input_file.h"
 #include "data/prepare/encode.h"
 
 namespace abstrata {
@@ -15,16 +16,11 @@ constexpr size_t most_columns = 1'000'000;
 
 using Layout = ReadingOptions;
 
-struct SourceName {
-  std::filesystem::path file;
-  std::string member;  ///< Without a leading slash; empty if none is named.
-};
+// A `source` is a file, "-" for standard input, or FILE:/name for one array of an .npz, HDF5 or
+// MATLAB file. The content tells the format, not the file's name. All readers throw `InputError`.
 
-/// Splits FILE:/name, unless a file has that whole name.
-SourceName split_source(const std::filesystem::path& source);
-
-// A `source` is a file, or FILE:/name for one array of an .npz, HDF5 or MATLAB file. The content
-// tells the format, not the file's name. All three readers throw `InputError`.
+/// The array of any input but a text table, in the shape that it was saved in.
+RawArray read_stored_array(InputFile& input);
 
 /// An array in the shape that it was saved in, such as labels or spike times. In text, the name
 /// picks a column.

@@ -80,7 +80,7 @@ Source load_source(const SourceFiles& files) {
   if (!files.test.samples.empty()) {
     SourceFiles alike = files;
     // A few test rows of many columns lie the same way as the training rows.
-    if (alike.layout.samples == SampleAxis::unstated) {
+    if (alike.layout.samples == SampleAxis::unstated && alike.layout.unit_axis == 0) {
       alike.layout.samples = source.train.array.transposed ? SampleAxis::columns : SampleAxis::rows;
     }
     LabelledRows test = load_part(files.test, alike, source.checksums);

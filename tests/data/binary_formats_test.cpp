@@ -51,7 +51,8 @@ TEST(BinaryFiles, ThoseThatDisagreeWithTheirHeaderAreRefused) {
   EXPECT_THAT(binary_refusal(npy_bytes("|u1", "4294967296, 4294967296", "")),
               HasSubstr("needs about"));
   EXPECT_THAT(binary_refusal(npy_bytes("|O", "2,", "")), HasSubstr("pickled"));
-  EXPECT_THAT(binary_refusal("MATLAB 5.0 MAT-file, Platform"), HasSubstr("-v7.3"));
+  EXPECT_THAT(binary_refusal("MATLAB 5.0 MAT-file, Platform"),
+              HasSubstr("cut off inside its header"));
 }
 
 TEST(Gzip, ACutOffOrChangedStreamIsRefused) {
@@ -98,6 +99,44 @@ TEST(Npy, ColumnMajorOrderReadsLikeRowMajor) {
   }));
 }
 
+TEST(Rasters, TrialsFollowEachOtherWhicheverAxisHoldsWhat) {
+  EXPECT_TRUE(rc::check([](uint64_t seed) {
+    Random random(test_key(seed));
+    // Trials, bins and units, and the axis at which each is saved.
+    const std::array<size_t, 3> sizes{2 + random.below(3), 2 + random.below(3),
+                                      2 + random.below(3)};
+    std::array<size_t, 3> axes{0, 1, 2};
+    for (size_t i = random.below(6); i > 0; --i) std::ranges::next_permutation(axes);
+    std::array<size_t, 3> shape{};
+    for (size_t i = 0; i < 3; ++i) shape[axes[i]] = sizes[i];
+    std::string values(sizes[0] * sizes[1] * sizes[2], 0);
+    std::vector<int64_t> expected;
+    for (size_t i = 0; i < values.size(); ++i) {
+      std::array<size_t, 3> at{};
+      at[axes[0]] = i / sizes[2] / sizes[1];
+      at[axes[1]] = i / sizes[2] % sizes[1];
+      at[axes[2]] = i % sizes[2];
+      expected.push_back(static_cast<int64_t>(random.below(100)));
+      values[(at[0] * shape[1] + at[1]) * shape[2] + at[2]] = static_cast<char>(expected.back());
+    }
+    const RawArray array =
+        read_matrix(scratch_file(npy_bytes(
+                        "|u1", fmt::format("{}, {}, {}", shape[0], shape[1], shape[2]), values)),
+                    {.unit_axis = axes[2] + 1, .time_axis = sizes[1] > sizes[0] ? 0 : axes[1] + 1});
+    RC_ASSERT(array.columns() == sizes[2] && whole_numbers(array) == expected);
+  }));
+}
+
+TEST(Rasters, OneThatCouldLieSeveralWaysIsRefusedAndAStackOfImagesIsNot) {
+  const std::string zeros(600, 0);
+  EXPECT_THAT(binary_refusal(npy_bytes("|u1", "3, 2, 100", zeros)),
+              testing::AllOf(HasSubstr("--unit-axis"), HasSubstr("--samples")));
+  EXPECT_EQ(read_matrix(scratch_file(npy_bytes("|u1", "6, 10, 10", zeros))).rows(), 6);
+  const auto path = scratch_file(npy_bytes("|u1", "100, 3, 2", zeros));
+  EXPECT_EQ(read_matrix(path).rows(), 100);
+  EXPECT_THAT(refusal([&] { read_matrix(path, {.unit_axis = 4}); }), HasSubstr("from 1 to 3"));
+}
+
 TEST(Npy, WhatIsWrittenComesBack) {
   EXPECT_TRUE(rc::check([](const std::vector<int64_t>& values) {
     RC_PRE(!values.empty());
@@ -128,7 +167,7 @@ TEST(Hdf5, TheOnlyMatrixNeedsNoName) {
   EXPECT_THAT(whole_numbers(read_array(path + ":/labels")), ElementsAre(4, 5, 6));
   save({"run/x", "y"});
   EXPECT_THAT(refusal([&] { read_matrix(path); }),
-              HasSubstr("/run/x (3 x 2), /y (3 x 2). Name one"));
+              HasSubstr("/run/x (3 x 2), /y (3 x 2), /labels (3). Name one"));
   EXPECT_THAT(rows_of(read_matrix(path + ":y")), testing::Each(ElementsAre(1, 1)));
   std::filesystem::resize_file(path, 900);
   EXPECT_THAT(refusal([&] { read_matrix(path); }), HasSubstr("cannot be read as HDF5"));

@@ -50,6 +50,13 @@ TEST(PublicFiles, VotesAnswersAndSpikesAreBits) {
               ElementsAre(40000, 15, 68530));
 }
 
+TEST(PublicFiles, TheRetinaIsARasterOfRepeatsCellsAndBins) {
+  REQUIRE_TEST_DATA();
+  EXPECT_THAT(
+      size_and_ones(read_bits(test_data("recordings/bint_fishmovie32_100.mat"), {.unit_axis = 2})),
+      ElementsAre(283041, 160, 1622436));
+}
+
 TEST(PublicFiles, SpikeCountsNeedAThreshold) {
   REQUIRE_TEST_DATA();
   const auto path = test_data("recordings/201222_beh_binned.csv");
@@ -61,7 +68,7 @@ TEST(PublicFiles, SpikeCountsNeedAThreshold) {
 TEST(PublicFiles, NumpyFilesOfOtherWritersAreReadOrRefused) {
   REQUIRE_TEST_DATA();
   const auto rows = [](const std::string& name) {
-    return rows_of(read_matrix(test_data("npy/" + name)));
+    return rows_of(read_matrix(test_data("npy/" + name), {SampleAxis::rows}));
   };
   EXPECT_THAT(rows("example_bool_standard.npy")[1],
               ElementsAre(1, 0, 1, 1, 0, 1, 0, 1, 1, 0, 1, 0));

@@ -47,6 +47,13 @@ TEST(Text, EveryFormOfTheSameBitsReadsAlike) {
            "id,a,b,c\ns1,0,1,1\ns2,1,0,0\ns3,1,1,0\ns4,0,0,1\n",
            "\"0\",\"1\",\"1\"\n\"1\",\"0\",\"0\"\n\"1\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n",
            "Votes of court\n0 1 1\n1 0 0\n1 1 0\n0 0 1\n",
+           "x,y,z\nn,y,y\nY,N,N\nyes,yes,no\nno,no,yes\n",
+           "0 T 1\n1 F 0\n1 T 0\n0 F 1\n",
+           "a,,b,c\n0,7,1,1\n1,2,0,0\n1,9,1,0\n0,4,0,1\n",
+           "a,b,index,c\n0,1,7,1\n1,0,2,0\n1,1,9,0\n0,0,4,1\n",
+           "a,b,c,Time (s)\n0,1,1,0.1\n1,0,0,0.2\n1,1,0,0.5\n0,0,1,0.6\n",
+           "%%MatrixMarket matrix coordinate pattern general\n%\n4 3 6\n1 2\n1 3\n2 1\n3 1\n3 2\n4 "
+           "3\n",
            "Two words\n0 1 1\n1 0 0\n1 1 0\n0 0 1\n",
        }) {
     EXPECT_EQ(refusal([&] { EXPECT_EQ(read_bits(scratch_file(text)), clean) << text; }),
@@ -82,6 +89,7 @@ TEST(Text, NamesBecomeUtf8AndKeepTheirPunctuation) {
 
 TEST(Text, AFaultIsRefusedWithItsPlace) {
   const std::string rest = "1,0,0\n1,1,0\n0,0,1\n";
+  const std::string market = "%%MatrixMarket matrix coordinate integer general\n";
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {"a,b,c\n1,0,0\n1,1,0\n0,,1\n", "line 4, column 'b' is empty"},
            {rest + "0,1,\n0,1,1\n", "line 4, column 3 is empty"},
@@ -106,6 +114,12 @@ TEST(Text, AFaultIsRefusedWithItsPlace) {
            {"1,5;2.5\n7;3\n", "decimal mark is unclear"},
            {"1,2,3\n4,5,6\n7,8,9\n", "could be column names or values"},
            {"0,1,1\n1,0,0\n", "more columns (3) than rows (2)"},
+           {"a,b\ny,n\nn,n\ny,maybe\ny,y\n", "line 4, column 'b' holds 'maybe'"},
+           {market + "3 2 2\n1 1 1\n", "has 1 entries, and its header gives 2"},
+           {market + "3 2 1\n1 3 1\n", "has an entry in row 1, column 3"},
+           {market + "3 2 2\n1 1 1\n1 1 1\n", "row 1, column 1 is given twice"},
+           {market + "3 2 1\n0 1 1\n", "line 3: '0 1 1' does not fit"},
+           {market + "9000000000 9000000 0\n", "needs about"},
            {"a,b,c\n", "has no rows of numbers"},
            {"\n# nothing\n", "is empty"},
            {std::string("\x01\x00\x02", 3), "is not text"},
@@ -144,6 +158,33 @@ TEST(Text, RowNamesNameTheUnitsWhereColumnsAreSamples) {
                                         {.samples = SampleAxis::columns, .drop = {"y"}});
   EXPECT_THAT(array.column_names, ElementsAre("x", "z"));
   EXPECT_EQ(rows_of(array), (TextRows{{0, 5}, {1, 6}, {1, 7}}));
+}
+
+TEST(Text, WhereColumnsAreSamplesTheFilesOwnColumnsCanBeLeftOut) {
+  const auto turned = [](const std::string& text, const std::string& dropped) {
+    return rows_of(read_from_text(text, {.samples = SampleAxis::columns, .drop = {dropped}}));
+  };
+  const TextRows votes{{0, 1}, {1, 1}, {1, 0}};
+  EXPECT_EQ(turned("who,party,a,b,c\nm1,X,0,1,1\nm2,Y,1,1,0\n", "party"), votes);
+  EXPECT_EQ(turned("who,party,a,b,c\nm1,100,0,1,1\nm2,200,1,1,0\n", "2"), votes);
+  EXPECT_EQ(turned("party,a,b,c\n100,0,1,1\n200,1,1,0\n", "1"), votes);
+  // A bare matrix has no columns of its own to speak of.
+  EXPECT_EQ(turned("0,1,1\n0,0,0\n1,1,0\n", "2"), votes);
+}
+
+TEST(Text, ColumnsThatTimeOrNumberTheRowsAreLeftOutAndNamed) {
+  Random random(test_key(1));
+  std::string text = "reaction time,clock,trial,sorted,trialTime,t1\n";
+  double sorted = 0;
+  for (int row = 0; row < 60; ++row) {
+    sorted -= std::log(random.uniform());
+    text += fmt::format("{},{:.3f},{},{},{},{}\n", random.uniform(), row / 30.0, row / 20, sorted,
+                        row % 20, row / 20);
+  }
+  const RawArray array = read_from_text(text);
+  EXPECT_THAT(array.column_names, ElementsAre("reaction time", "sorted", "t1"));
+  EXPECT_THAT(array.remarks.back(), HasSubstr("'clock', 'trial', 'trialTime' left out"));
+  EXPECT_EQ(read_from_text(text, {.keep = {"1:6"}}).columns(), 6);
 }
 
 TEST(Text, LabelsAreNumbersAndCanBeAColumn) {

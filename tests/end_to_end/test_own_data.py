@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.io
+import scipy.sparse
 from programs import TEST_DATA, abstrata, csv_rows, needs_test_data, summary, value, write_idx
 
 BITS = np.random.default_rng(1).random((200, 6)) < np.linspace(0.2, 0.7, 6)
@@ -34,6 +35,24 @@ def save_matlab(name, array):
         file.write(b"MATLAB 7.3 MAT-file")
 
 
+def save_sparse_matlab(name, array):
+    sparse = scipy.sparse.csc_array(array * 1.0)
+    with h5py.File(name, "w", userblock_size=512) as file:
+        file["x/data"], file["x/ir"], file["x/jc"] = sparse.data, sparse.indices, sparse.indptr
+        file["x"].attrs["MATLAB_sparse"] = np.uint64(len(array))
+    with open(name, "r+b") as file:
+        file.write(b"MATLAB 7.3 MAT-file")
+
+
+def save_linked(name):
+    """One matrix in another file, under several names and behind a loop."""
+    save_hdf5("target.h5", BITS)
+    with h5py.File(name, "w") as file:
+        file["session"] = h5py.ExternalLink("target.h5", "/")
+        file["latest"] = h5py.SoftLink("/session/run/x")
+        file["loop"] = h5py.SoftLink("/")
+
+
 WRITERS = {
     "bool.npy": lambda name: np.save(name, BITS),
     "half.npy": lambda name: np.save(name, np.asfortranarray(2 * BITS - 1).astype(">f2")),
@@ -45,6 +64,17 @@ WRITERS = {
     "external.h5": lambda name: save_hdf5(name, BITS, external="values.raw"),
     "tall.mat": lambda name: save_matlab(name, BITS),
     "wide.mat": lambda name: save_matlab(name, BITS.T),
+    "plain.mat": lambda name: scipy.io.savemat(name, {"x": BITS.T, "note": "text", "dt": 0.02}),
+    "zipped.mat": lambda name: scipy.io.savemat(name, {"x": 2.0 * BITS - 1}, do_compression=True),
+    "struct.mat": lambda name: scipy.io.savemat(name, {"s": {"x": BITS * 1.0, "id": "rat"}}),
+    "sparse.mat": lambda name: scipy.io.savemat(name, {"x": scipy.sparse.csc_array(BITS)}),
+    "sparse73.mat": lambda name: save_sparse_matlab(name, BITS.T),
+    "sparse.mtx": lambda name: scipy.io.mmwrite(name, scipy.sparse.coo_array(BITS * 1)),
+    "dense.mtx": lambda name: scipy.io.mmwrite(name, BITS * 1.0),
+    "accent.npz": lambda name: np.savez(name, **{"activité": BITS}),
+    "linked.h5": save_linked,
+    "answers.csv": lambda name: FRAME.replace({0: "no", 1: "Yes"}).to_csv(name, index=False),
+    "timed.npy": lambda name: np.save(name, np.c_[BITS, np.arange(200) / 30]),
     "pixels.idx": lambda name: write_idx(name, BITS * 200),
     "savetxt.txt": lambda name: np.savetxt(name, BITS),
     "index.csv.gz": FRAME.to_csv,
@@ -111,8 +141,6 @@ def test_the_spectrum_command_takes_real_values_and_its_own_options():
 
 
 def test_files_that_cannot_be_bits_are_refused_with_the_remedy():
-    scipy.io.savemat("old.mat", {"x": BITS})
-    assert "-v7.3" in abstrata("hfm", "old.mat", code=2).stderr
     Path("counts.txt").write_text("0 1\n1 1\n3 0\n")
     message = abstrata("hfm", "counts.txt", code=2).stderr
     assert "line 3, column 1 holds 3" in message and "--threshold" in message

@@ -1,6 +1,7 @@
 #include "data/array/columns.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <unordered_map>
 
@@ -78,6 +79,25 @@ std::vector<size_t> choose_columns(size_t count, std::span<const std::string> na
   }
   if (columns.empty()) refuse("no column of {} is left. Drop fewer.", origin);
   return columns;
+}
+
+bool has_word(std::string_view name, std::span<const std::string_view> words) {
+  std::vector<std::string> parts(1);
+  unsigned char last = 0;
+  for (const unsigned char letter : name) {
+    const bool is_letter = std::isalpha(letter) != 0 || letter > 127;
+    if (!is_letter || (std::isupper(letter) != 0 && std::islower(last) != 0)) parts.emplace_back();
+    if (is_letter) parts.back() += static_cast<char>(std::tolower(letter));
+    last = letter;
+  }
+  return std::ranges::find_first_of(parts, words) != parts.end();
+}
+
+std::string quoted_columns(std::span<const std::string> names) {
+  constexpr size_t most_listed = 8;
+  return fmt::format("column{} '{}'{}", names.size() > 1 ? "s" : "",
+                     join(names.first(std::min(names.size(), most_listed)), "', '"),
+                     names.size() > most_listed ? ", ..." : "");
 }
 
 }  // namespace abstrata

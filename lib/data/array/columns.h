@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "data/array/reading_options.h"
@@ -12,5 +13,11 @@ namespace abstrata {
 /// may be empty. A number is a position only where no name is a number.
 std::vector<size_t> choose_columns(size_t count, std::span<const std::string> names,
                                    const ReadingOptions& options, const std::string& origin);
+
+/// Whether a name such as "Time (s)", "frame_idx" or "trialID" has one of these lower-case words.
+bool has_word(std::string_view name, std::span<const std::string_view> words);
+
+/// "column 'a'" or "columns 'a', 'b'", cut short if there are many.
+std::string quoted_columns(std::span<const std::string> names);
 
 }  // namespace abstrata

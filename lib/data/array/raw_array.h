@@ -44,6 +44,11 @@ struct RawArray {
   Digest digest() const;
 };
 
+/// Whether it is a whole number from 0 to 255.
+inline bool fits_byte(double value) {
+  return value >= 0 && value <= 255 && static_cast<uint8_t>(value) == value;
+}
+
 /// Every value, exactly. Refuses one that is not a whole number within 64 signed bits.
 std::vector<int64_t> whole_numbers(const RawArray& array);
 

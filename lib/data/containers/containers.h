@@ -1,17 +1,28 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
+#include <functional>
 
 #include "data/array/raw_array.h"
+#include "data/formats/input_file.h"
+#include "h5/h5.h"
 
 namespace abstrata {
 
-// Files of several named arrays. An empty `name` asks for the only matrix in the file.
+// Files of several named arrays. Each reader gives the member that the input names, or else the
+// only matrix in it. A MATLAB array comes in the shape that MATLAB shows.
 
-RawArray read_npz(const std::filesystem::path& path, const std::string& name);
+RawArray read_npz(InputFile& input);
 
-/// `format` is `hdf5` or `matlab`. A MATLAB array comes in the shape that MATLAB shows.
-RawArray read_hdf5(const std::filesystem::path& path, const std::string& name, Format format);
+/// MATLAB's versions 5 to 7.
+RawArray read_matlab_5(InputFile& input);
+
+/// Also MATLAB's version 7.3.
+RawArray read_hdf5(InputFile& input);
+
+/// Opens an HDF5 input for `read`, and turns the library's failures into refusals.
+void with_hdf5(InputFile& input, const std::function<void(const h5::File&)>& read);
+
+/// The dataset at `path` of a file that `with_hdf5` has opened.
+RawArray read_hdf5_numbers(const InputFile& input, const h5::File& file, const std::string& path);
 
 }  // namespace abstrata

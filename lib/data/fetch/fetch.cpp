@@ -24,7 +24,7 @@ class NamelessFile {
  public:
   explicit NamelessFile(const std::filesystem::path& folder)
       : name_(folder / fmt::format("download-{}", getpid())),
-        file_(name_, O_RDWR | O_CREAT | O_TRUNC) {
+        file_(name_, O_RDWR | O_CREAT | O_EXCL) {
     std::filesystem::remove(name_);
   }
 

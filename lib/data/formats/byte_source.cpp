@@ -1,5 +1,6 @@
 #include "data/formats/byte_source.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -30,10 +31,11 @@ size_t pull_from_file(gzFile file, const std::string& name, std::span<char> buff
 }  // namespace
 
 // Through zlib, because libarchive does not check a gzip stream's CRC.
-ByteSource ByteSource::open(const std::filesystem::path& path) {
-  const std::string name = path.string();
+ByteSource ByteSource::open(const std::filesystem::path& path, std::string name) {
+  const bool piped = path == standard_input;
+  if (name.empty()) name = piped ? "standard input" : path.string();
   if (std::filesystem::is_directory(path)) refuse("{} is a folder. Name a file in it.", name);
-  gzFile opened = gzopen(path.c_str(), "rbe");
+  gzFile opened = piped ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe");
   if (opened == nullptr) {
     refuse("cannot open {}: {}. Check the path and its permissions.", name, std::strerror(errno));
   }

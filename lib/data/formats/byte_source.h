@@ -9,6 +9,9 @@
 
 namespace abstrata {
 
+/// The path that stands for it.
+constexpr const char* standard_input = "-";
+
 /// Bytes read once from start to end: a file, unzipped on the way, or a member of an archive.
 class ByteSource {
  public:
@@ -19,8 +22,8 @@ class ByteSource {
   ByteSource(std::string name, Pull pull, size_t size_hint = 0)
       : name_(std::move(name)), pull_(std::move(pull)), size_hint_(size_hint) {}
 
-  /// Opens a file, gzipped or not.
-  static ByteSource open(const std::filesystem::path& path);
+  /// Opens a file, gzipped or not. Messages call it by its path, unless it is given a `name`.
+  static ByteSource open(const std::filesystem::path& path, std::string name = "");
 
   /// What messages call it.
   const std::string& name() const { return name_; }

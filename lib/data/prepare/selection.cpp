@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-
 namespace abstrata {
 
 std::vector<size_t> rows_with_labels(const LabelledRows& rows, std::span<const int64_t> wanted) {

@@ -90,7 +90,8 @@ std::string normalise_text(std::string bytes, const std::string& file) {
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   if (bytes.find('\0') != nowhere) {
     refuse(
-        "{} is not text, nor an IDX, .npy, .npz, HDF5 or MATLAB v7.3 file. Save it as one of "
+        "{} is not text, nor an IDX, .npy, .npz, HDF5 or MATLAB file (v5 or later). Save it as one "
+        "of "
         "these.",
         file);
   }
@@ -163,6 +164,12 @@ std::optional<double> parse_number(std::string_view cell) {
   cell.copy(copy.data(), copy.size());
   copy[comma] = '.';
   return parse_plain({copy.data(), cell.size()});
+}
+
+std::optional<double> parse_answer(std::string_view cell) {
+  if (spells(cell, "y") || spells(cell, "yes") || spells(cell, "t")) return 1;
+  if (spells(cell, "n") || spells(cell, "no") || spells(cell, "f")) return 0;
+  return {};
 }
 
 bool is_missing(std::string_view cell) {

@@ -30,6 +30,9 @@ size_t filled_cells(const std::vector<std::string_view>& cells);
 /// A finite number with a decimal point or comma, or True or False in any case.
 std::optional<double> parse_number(std::string_view cell);
 
+/// 1 for y, yes or T, and 0 for n, no or F, in any case. Elsewhere these are names.
+std::optional<double> parse_answer(std::string_view cell);
+
 /// Whether a cell is empty or a mark for a missing value, such as NA, NaN or #DIV/0!.
 bool is_missing(std::string_view cell);
 

@@ -218,13 +218,49 @@ RawArray read_chosen_cells(TextTable& table, const ReadingOptions& options) {
   return array;
 }
 
-void turn_rows_into_columns(TextTable& table, const ColumnRoles& roles, RawArray& array) {
-  reverse_axes(array);
-  array.transposed = true;
-  array.column_names.clear();
-  if (!roles.row_names) return;
-  table.for_each_row(
-      [&](const TextRow& row) { array.column_names.push_back(cell_text(row.cells[0])); });
+std::vector<std::string> read_row_names(TextTable& table) {
+  std::vector<std::string> names;
+  table.for_each_row([&](const TextRow& row) { names.push_back(cell_text(row.cells[0])); });
+  return names;
+}
+
+/// What `keep` and `drop` say of the file's columns, and of the units.
+struct SharedChoice {
+  ReadingOptions columns;
+  ReadingOptions units;
+};
+
+/// Where the rows are the units, a word means a row if one has that name. A number means the file's
+/// column, unless the table is a bare matrix.
+SharedChoice share_choice(const ReadingOptions& options, const TextShape& shape,
+                          std::span<const std::string> row_names) {
+  const bool bare = row_names.empty() && std::ranges::all_of(shape.names, [](const auto& name) {
+                      return parse_number(name).has_value();
+                    });
+  SharedChoice choice;
+  const auto meant_by = [&](const std::string& word) -> ReadingOptions& {
+    const bool names_row = std::ranges::count(row_names, word) > 0 ||
+                           std::ranges::count(row_names, word.substr(0, word.find(':'))) > 0;
+    return bare || names_row ? choice.units : choice.columns;
+  };
+  for (const std::string& word : options.keep) meant_by(word).keep.push_back(word);
+  for (const std::string& word : options.drop) meant_by(word).drop.push_back(word);
+  return choice;
+}
+
+void remark_on_unread_columns(const TextTable& table, const ColumnRoles& roles, bool turned,
+                              RawArray& array) {
+  if (roles.row_names) array.remarks.emplace_back("the first column taken as row names");
+  std::vector<size_t> unread;
+  for (size_t column = roles.row_names ? 1 : 0; column < table.columns(); ++column) {
+    const ColumnKind kind = table.shape().kinds[column];
+    if (std::ranges::binary_search(roles.values, column) || kind == ColumnKind::blank) continue;
+    if (turned || kind == ColumnKind::index) unread.push_back(column);
+  }
+  if (unread.empty()) return;
+  array.remarks.push_back(fmt::format("the file's {} left out{}",
+                                      quoted_columns(names_of(table.shape(), unread)),
+                                      turned ? "" : " as an index"));
 }
 
 }  // namespace
@@ -238,22 +274,25 @@ RawArray read_text_array(ByteSource source, const std::string& column) {
 RawArray read_text_matrix(ByteSource source, const ReadingOptions& options) {
   TextTable table(std::move(source), options.header);
   const TextShape& shape = table.shape();
-  const ColumnRoles roles = column_roles(table, {});
-  const bool bit_strings = shape.bit_strings && roles.values.size() == 1;
+  const ColumnRoles unchosen = column_roles(table, {});
+  const bool bit_strings = shape.bit_strings && unchosen.values.size() == 1;
   const bool turned = options.samples == SampleAxis::columns;
-  RawArray array = bit_strings ? read_bit_strings(table, roles)
-                               : read_chosen_cells(table, turned ? ReadingOptions{} : options);
+  std::vector<std::string> row_names;
+  if (turned && unchosen.row_names) row_names = read_row_names(table);
+  SharedChoice choice{.columns = options};
+  if (turned) choice = share_choice(options, shape, row_names);
+  if (bit_strings) choice = {.units = options};
+  RawArray array =
+      bit_strings ? read_bit_strings(table, unchosen) : read_chosen_cells(table, choice.columns);
   array.remarks = shape.remarks;
-  if (roles.row_names && (turned || options.keep.empty()))
-    array.remarks.emplace_back("the first column taken as row names");
-  if (std::count(shape.kinds.begin() + 1, shape.kinds.end(), ColumnKind::index) > 0 &&
-      options.keep.empty()) {
-    array.remarks.emplace_back("pandas' 'Unnamed: 0' left out");
+  remark_on_unread_columns(table, column_roles(table, choice.columns), turned, array);
+  if (turned) {
+    reverse_axes(array);
+    array.transposed = true;
+    array.column_names = std::move(row_names);
   }
-  if (turned) turn_rows_into_columns(table, roles, array);
-  if (turned || bit_strings) {
-    keep_columns(array, choose_columns(array.columns(), array.column_names, options, array.origin));
-  }
+  keep_columns(array,
+               choose_columns(array.columns(), array.column_names, choice.units, array.origin));
   return array;
 }
 

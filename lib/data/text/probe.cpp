@@ -26,6 +26,43 @@ size_t separator_of(const ProbedLine& line) {
   return first_found == 0 ? ' ' : first_found;
 }
 
+/// Such words are values only in a column that has little else, and not in the header above it.
+void translate_answers(TextProbe& probe) {
+  const ProbedLine last = probe.lines.back();
+  for (size_t column = 0; column < last.cells.size(); ++column) {
+    size_t count = 0;
+    size_t others = 0;
+    for (const ProbedLine& line : probe.lines) {
+      const std::string_view cell = column < line.cells.size() ? line.cells[column] : "";
+      count += parse_answer(cell) ? 1 : 0;
+      others += parse_answer(cell) || is_missing(cell) ? 0 : 1;
+    }
+    probe.answers.push_back(count > 1 && count > others);
+  }
+  const auto is_answer = [&](const ProbedLine& line, size_t column) {
+    return column < probe.answers.size() && probe.answers[column] &&
+           parse_answer(line.cells[column]);
+  };
+  const auto words_in = [&](const ProbedLine& line) {
+    size_t words = 0;
+    for (size_t column = 0; column < line.filled; ++column) {
+      const std::string_view cell = line.cells[column];
+      words += is_answer(line, column) || is_missing(cell) || parse_number(cell) ? 0 : 1;
+    }
+    return words;
+  };
+  if (std::ranges::count(probe.answers, true) == 0) return;
+  const size_t usual_words = words_in(last);
+  bool in_rows = false;
+  for (ProbedLine& line : probe.lines) {
+    in_rows = in_rows || (line.filled == last.filled && words_in(line) <= usual_words);
+    for (size_t column = 0; in_rows && column < line.filled; ++column) {
+      if (is_answer(line, column))
+        line.cells[column] = parse_answer(line.cells[column]) == 1 ? "1" : "0";
+    }
+  }
+}
+
 }  // namespace
 
 size_t usual_value(const TextProbe& probe, size_t (*measure)(const ProbedLine&)) {
@@ -73,6 +110,7 @@ TextProbe probe_text(std::string_view text) {
     split_cells(line.text, probe.separator, line.cells);
     line.filled = filled_cells(line.cells);
   }
+  if (!probe.lines.empty()) translate_answers(probe);
   return probe;
 }
 

@@ -21,6 +21,7 @@ struct ProbedLine {
 struct TextProbe {
   char separator = ' ';
   std::vector<ProbedLine> lines;
+  std::vector<bool> answers;  ///< The columns of yes and no, whose cells are 1 and 0 here.
 
   /// Titles and headers are at the top, so these lines show what a row of values is like.
   std::span<const ProbedLine> later_half() const {

@@ -124,15 +124,15 @@ bool has_numeric_header(ProbedLines lines, const std::string& file) {
       file, first.number, excerpt(first.text));
 }
 
-std::vector<std::string_view> first_column(ProbedLines lines) {
+std::vector<std::string_view> cells_down(ProbedLines lines, size_t column) {
   std::vector<std::string_view> cells;
-  for (const ProbedLine& line : lines) cells.push_back(line.cells[0]);
+  for (const ProbedLine& line : lines) cells.push_back(cell_at(line, column));
   return cells;
 }
 
 /// Whether a header may have one name too few, as R's write.table has above row names.
 bool has_row_names(ProbedLines rows, const UsualRow& usual) {
-  const std::vector<std::string_view> cells = first_column(rows);
+  const std::vector<std::string_view> cells = cells_down(rows, 0);
   return !usual.numeric[0] || (rows.size() > 2 && counts_up(cells)) ||
          (rows[0].text.starts_with('"') && !rows[0].text.ends_with('"') && all_distinct(cells));
 }
@@ -187,7 +187,12 @@ ColumnKind kind_of(size_t column, ProbedLines rows, const std::vector<std::strin
   if (names.size() > 1 && (named ? names[column].starts_with("Unnamed: 0") : column == 0)) {
     return ColumnKind::index;
   }
-  if (column == 0 && rows.size() > 3 && counts_up(first_column(rows))) return ColumnKind::counter;
+  // Tables that were joined side by side have an index further along, in any order.
+  if (!named && !names.empty() && rows.size() > 3 && all_cells(is_digits) &&
+      all_distinct(cells_down(rows, column))) {
+    return ColumnKind::index;
+  }
+  if (column == 0 && rows.size() > 3 && counts_up(cells_down(rows, 0))) return ColumnKind::counter;
   return all_cells(is_word) ? ColumnKind::text : ColumnKind::numbers;
 }
 
@@ -240,6 +245,10 @@ TextShape find_shape(std::string_view text, const std::string& file, std::option
       usual_value(probe, [](const ProbedLine& line) -> size_t {
         return line.filled > 0 && is_bit_string(line.cells[line.filled - 1]) ? 1 : 0;
       }) == 1;
+  shape.answers = probe.answers;
+  shape.answers.resize(columns);
+  if (std::ranges::count(shape.answers, true) > 0)
+    shape.remarks.emplace_back("yes or T taken as 1");
   shape.body = lines[start].before;
   return shape;
 }

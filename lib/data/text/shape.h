@@ -22,6 +22,7 @@ struct TextShape {
   char separator = ' ';
   std::vector<ColumnKind> kinds;   ///< One for each column.
   std::vector<std::string> names;  ///< One for each column, or none.
+  std::vector<bool> answers;       ///< For each column, whether it holds yes and no.
   bool bit_strings = false;        ///< The last column has rows of 0/1 characters.
   LineCursor body;                 ///< Just before the first row of values.
   std::vector<std::string> remarks;

@@ -41,8 +41,9 @@ void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit,
   }
   check_decimal_marks();
   if (empty_rows > 0) {
-    shape_.remarks.push_back(
-        fmt::format("{} row{} of empty cells skipped", empty_rows, empty_rows > 1 ? "s" : ""));
+    const std::string remark =
+        fmt::format("{} row{} of empty cells skipped", empty_rows, empty_rows > 1 ? "s" : "");
+    if (std::ranges::count(shape_.remarks, remark) == 0) shape_.remarks.push_back(remark);
   }
 }
 
@@ -62,6 +63,9 @@ double TextTable::number(const TextRow& row, size_t column) {
   if (const std::optional<double> value = parse_number(cell)) {
     if (cell.size() > 1) note_decimal_mark(cell, row.line);
     return *value;
+  }
+  if (const std::optional<double> answer = parse_answer(cell); answer && shape_.answers[column]) {
+    return *answer;
   }
   const std::string where = place(row.line, column);
   if (is_missing(cell)) {

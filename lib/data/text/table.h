@@ -40,7 +40,7 @@ class TextTable {
   void for_each_row(const std::function<void(const TextRow&)>& visit,
                     const std::function<bool(const LineCursor&)>& take_whole = {});
 
-  /// The finite number in a cell; True and False are 1 and 0.
+  /// The finite number in a cell; True and False, or yes and no, are 1 and 0.
   double number(const TextRow& row, size_t column);
 
   /// Fills `numbers`, if `text` is just that many with separators between them. It is a quick way

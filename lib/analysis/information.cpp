@@ -1,7 +1,9 @@
 #include "analysis/information.h"
 
 #include <algorithm>
+#include <boost/math/special_functions/digamma.hpp>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 #include <utility>
 
@@ -60,7 +62,32 @@ std::vector<uint32_t> count_at_first_rows(const BitMatrix& states) {
       rows, slots, [&](size_t row) { return hashes[row]; }, differ);
 }
 
+/// The entropy of the source, in bits, from the rows in states that are seen each number of times
+/// (Chao, Wang and Jost 2013).
+double extrapolated_entropy(const std::vector<size_t>& rows_by_count, size_t total) {
+  const auto rows = static_cast<double>(total);
+  double nats = 0;
+  for (size_t count = 1; count < rows_by_count.size(); ++count) {
+    if (rows_by_count[count] == 0) continue;
+    nats += static_cast<double>(rows_by_count[count]) / rows *
+            (boost::math::digamma(rows) - boost::math::digamma(static_cast<double>(count)));
+  }
+  const auto once = static_cast<double>(rows_by_count[1]);
+  const double twice = rows_by_count.size() > 2 ? static_cast<double>(rows_by_count[2]) : 0;
+  // How often a state that was seen once is expected to occur. The rest of their series is the
+  // exponential integral of that, capped where it would underflow.
+  const double rate = std::min(std::max(twice, 2.) / std::max(once, 1.), 500.);
+  nats += once / rows * std::exp(rate) * -std::expint(-rate);
+  return nats / std::numbers::ln2;
+}
+
 }  // namespace
+
+bool Information::biased_beyond(double standard_error) const {
+  // Errors vanish faster than the bias where a model is exact, but no table shows such digits.
+  constexpr double negligible = 1e-3;
+  return bias > std::max(standard_error, negligible);
+}
 
 DistinctRows distinct_rows(const BitMatrix& states) {
   const std::vector<uint32_t> counts = count_at_first_rows(states);
@@ -79,15 +106,35 @@ Information measure_information(std::span<const size_t> counts) {
   if (counts.empty()) return information;
   std::vector<size_t> rows_by_count(std::ranges::max(counts) + 1);
   for (const size_t count : counts) rows_by_count[count] += count;
-  const auto rows = static_cast<double>(std::reduce(counts.begin(), counts.end()));
+  const size_t total = std::reduce(counts.begin(), counts.end());
+  const auto rows = static_cast<double>(total);
+  double mean_square = 0;
   for (size_t count = 1; count < rows_by_count.size(); ++count) {
     if (rows_by_count[count] == 0) continue;
     const double share = static_cast<double>(rows_by_count[count]) / rows;
-    information.entropy += share * std::log2(rows / static_cast<double>(count));
+    const double surprise = std::log2(rows / static_cast<double>(count));
+    information.entropy += share * surprise;
+    mean_square += share * surprise * surprise;
     information.relevance += share * std::log2(1 / share);
     if (count == 1) information.unseen = share;
   }
+  information.error =
+      std::sqrt(std::max(mean_square - std::pow(information.entropy, 2), 0.) / rows);
+  information.bias = std::max(extrapolated_entropy(rows_by_count, total) - information.entropy, 0.);
   return information;
+}
+
+double counted_kl_error(std::span<const size_t> counts, std::span<const double> costs) {
+  const auto rows = static_cast<double>(std::reduce(counts.begin(), counts.end()));
+  double mean = 0;
+  double mean_square = 0;
+  for (size_t state = 0; state < counts.size(); ++state) {
+    const double share = static_cast<double>(counts[state]) / rows;
+    const double ratio = costs[state] + std::log2(share);
+    mean += share * ratio;
+    mean_square += share * ratio * ratio;
+  }
+  return std::sqrt(std::max(mean_square - mean * mean, 0.) / rows);
 }
 
 Information measure_information(const BitMatrix& states) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "data/reader.h"
@@ -27,6 +28,34 @@ TEST(Information, RowsThatAllDifferHaveTheGreatestEntropyAndNoRelevance) {
   EXPECT_DOUBLE_EQ(information.entropy, 10);
   EXPECT_EQ(information.relevance, 0);
   EXPECT_TRUE(information.undersampled());
+}
+
+TEST(Information, EstimatesItsOwnBiasAndError) {
+  constexpr size_t trials = 40;
+  for (const size_t units : {4, 10, 14}) {
+    const double truth =
+        static_cast<double>(units) * -(0.3 * std::log2(0.3) + 0.7 * std::log2(0.7));
+    double bias = 0;
+    double squares = 0;
+    double error = 0;
+    double shortfall = 0;
+    for (size_t trial = 0; trial < trials; ++trial) {
+      const Information found = measure_information(random_bits(5000, units, 0.3, trial));
+      EXPECT_EQ(found.biased_beyond(found.error), units > 4);
+      bias += found.bias / trials;
+      error += found.error / trials;
+      shortfall += (truth - found.entropy) / trials;
+      squares += std::pow(truth - found.entropy, 2) / trials;
+    }
+    EXPECT_NEAR(bias, shortfall, 0.2 * shortfall + 3 * error / std::sqrt(trials)) << units;
+    EXPECT_NEAR(std::sqrt(squares - shortfall * shortfall) / error, 1, 0.4) << units;
+  }
+}
+
+TEST(Information, TheErrorOfAKlIsThatOfTheLogRatios) {
+  const std::vector<size_t> counts{50, 50};
+  EXPECT_DOUBLE_EQ(counted_kl_error(counts, std::vector{1., 1.}), 0);
+  EXPECT_DOUBLE_EQ(counted_kl_error(counts, std::vector{0.5, 2.5}), 0.1);
 }
 
 RC_GTEST_PROP(Information, DistinctRowsAreThoseOfASortedTable, (uint8_t rows, uint8_t columns)) {

@@ -7,7 +7,7 @@ add_library(abstrata_commands OBJECT ${commands})
 target_link_libraries(abstrata_commands PUBLIC abstrata_command_line abstrata_job abstrata_report
                                                abstrata_tasks)
 add_executable(abstrata)
-target_link_libraries(abstrata PRIVATE abstrata_commands abstrata_tasks)
+target_link_libraries(abstrata PRIVATE abstrata_commands abstrata_report abstrata_tasks)
 
 file(GLOB summary CONFIGURE_DEPENDS summary/*.cpp)
 add_executable(abstrata-summary ${summary})

@@ -28,14 +28,24 @@ abstrata_library(analysis PUBLIC abstrata_kernels abstrata_statistics
 
 abstrata_library(store PUBLIC abstrata_h5)
 
-abstrata_library(report PUBLIC abstrata_store PRIVATE abstrata_analysis abstrata_data
-                 Boost::headers tomlplusplus::tomlplusplus)
+abstrata_library(quantities PUBLIC abstrata_store)
+
+abstrata_library(text PUBLIC abstrata_statistics)
+
+abstrata_library(results PUBLIC abstrata_quantities abstrata_text
+                 PRIVATE Boost::headers tomlplusplus::tomlplusplus)
+
+abstrata_library(verdicts PUBLIC abstrata_results PRIVATE abstrata_analysis)
+
+abstrata_library(plot PUBLIC abstrata_store abstrata_text)
+
+# Objects, not an archive: topics register themselves, so nothing refers to their files.
+abstrata_library(report OBJECT PUBLIC abstrata_plot abstrata_verdicts abstrata_analysis
+                 abstrata_data PRIVATE Boost::headers)
 
 abstrata_library(schedule PUBLIC abstrata_system PRIVATE MPI::MPI_CXX)
 
 abstrata_library(settings PUBLIC abstrata_system PRIVATE tomlplusplus::tomlplusplus)
-
-abstrata_library(quantities PUBLIC abstrata_store)
 
 abstrata_library(plan PUBLIC abstrata_quantities abstrata_settings)
 

@@ -5,8 +5,8 @@
 #include "common/process.h"
 #include "job/dry_run.h"
 #include "job/job.h"
-#include "report/csv.h"
 #include "report/summary.h"
+#include "results/csv.h"
 #include "system/files.h"
 #include "system/stop.h"
 

@@ -5,13 +5,13 @@
 #include "common/command_line.h"
 #include "common/process.h"
 #include "core/error.h"
-#include "report/csv.h"
 #include "report/export.h"
-#include "report/progress.h"
 #include "report/report.h"
 #include "report/summary.h"
-#include "report/verify.h"
-#include "report/watch.h"
+#include "results/csv.h"
+#include "results/progress.h"
+#include "results/verify.h"
+#include "results/watch.h"
 
 namespace abstrata {
 namespace {

@@ -64,7 +64,9 @@ const Quantity& quantity_named(const std::string& stored) {
   const auto declared = std::ranges::find_if(declared_quantities(), [&](const Quantity& quantity) {
     return quantity.name == stored || !quantity.epoch_in(stored).empty();
   });
-  found->second = declared == declared_quantities().end() ? Quantity{.label = stored} : *declared;
+  found->second = declared == declared_quantities().end()
+                      ? Quantity{.kind = stored.substr(0, stored.find('.')), .label = stored}
+                      : *declared;
   found->second.name = stored;
   return found->second;
 }

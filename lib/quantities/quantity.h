@@ -68,7 +68,11 @@ struct Quantity {
 /// An array of `T` that a kind of task stores. Calling it makes an entry of `Outputs::arrays`.
 template <class T>
 struct StoredArray {
+  std::string kind;
   std::string name;
+
+  /// The same array, where another kind of task stores it too.
+  StoredArray of(const auto& other_kind) const { return {other_kind.name, name}; }
 
   /// An entry of `Capacity::arrays`. Text has the extents {strings, bytes in each}.
   std::pair<std::string, ArrayShape> room(std::vector<size_t> extents) const {
@@ -101,7 +105,7 @@ struct Kind {
   template <class T>
   StoredArray<T> array(std::string stored) const {
     declare_array(stored);
-    return {std::move(stored)};
+    return {name, std::move(stored)};
   }
 
   /// `Capacity::scalars` for all that it has declared, with this many of each itemised quantity.
@@ -111,7 +115,8 @@ struct Kind {
   void declare_array(const std::string& stored) const;
 };
 
-/// The declaration of a stored name. One that has none is a detail, labelled with its name.
+/// The declaration of a stored name. One that has none is a detail, labelled with its name, of the
+/// kind that stands before its first dot.
 const Quantity& quantity_named(const std::string& stored);
 
 /// Those of one kind are in the order of their header.

@@ -8,14 +8,14 @@
 #include <utility>
 
 #include "core/text.h"
-#include "report/claims.h"
-#include "report/escaping.h"
-#include "report/progress.h"
 #include "report/summary.h"
 #include "report/tables.h"
-#include "report/text_layout.h"
-#include "report/verdict_text.h"
 #include "report/warnings.h"
+#include "results/progress.h"
+#include "text/escaping.h"
+#include "text/wording.h"
+#include "verdicts/claims.h"
+#include "verdicts/verdict_text.h"
 
 namespace abstrata {
 namespace {
@@ -57,7 +57,7 @@ std::string html_paragraphs(const std::vector<std::string>& texts) {
   return html;
 }
 
-std::string html_table(const TextTable& table) {
+std::string html_table(const Table& table) {
   if (table.rows.empty()) return "";
   std::string html;
   for (const std::vector<std::string>& row : table.rows) {

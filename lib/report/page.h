@@ -3,8 +3,8 @@
 #include <ostream>
 #include <span>
 
-#include "report/figures/gnuplot.h"
-#include "report/pool.h"
+#include "plot/gnuplot.h"
+#include "results/pool.h"
 
 namespace abstrata {
 

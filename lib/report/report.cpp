@@ -1,14 +1,18 @@
 #include "report/report.h"
 
-#include "report/figures/families.h"
 #include "report/output_folder.h"
 #include "report/page.h"
+#include "report/topic.h"
 
 namespace abstrata {
 
 std::filesystem::path write_report(const Pool& pool, const std::filesystem::path& folder) {
   const Measurements measurements = pool.read_measurements();
-  const std::vector<Figure> figures = describe_figures(pool, measurements);
+  FigureBook book{pool, measurements};
+  for (const Topic& topic : all_topics()) {
+    if (topic.figures != nullptr) topic.figures(book);
+  }
+  const std::vector<Figure>& figures = book.figures;
   const std::vector<Drawing> drawings = draw_figures(figures);
 
   const std::string page = "report.html";

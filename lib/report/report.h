@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "report/pool.h"
+#include "results/pool.h"
 
 namespace abstrata {
 

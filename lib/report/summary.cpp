@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "report/claims.h"
-#include "report/lecture/tables.h"
-#include "report/progress.h"
+#include "quantities/data.h"
 #include "report/tables.h"
-#include "report/text_layout.h"
-#include "report/verdict_text.h"
+#include "report/topic.h"
 #include "report/warnings.h"
+#include "results/progress.h"
+#include "text/wording.h"
+#include "verdicts/claims.h"
+#include "verdicts/verdict_text.h"
 
 namespace abstrata {
 namespace {
@@ -35,9 +36,8 @@ std::string title_of(const Pool& pool) {
 
 std::string title_of(const Series& series) {
   std::string title = series.name();
-  const auto rows = std::ranges::find(series.averages, "rows", &Average::quantity);
-  if (rows != series.averages.end()) {
-    title += ", " + counted(static_cast<size_t>(rows->estimate.mean), "row");
+  if (const Average* rows = series.find(data::rows)) {
+    title += ", " + counted(static_cast<size_t>(rows->estimate.value), "row");
     if (!series.has_layers()) title += " of " + counted(static_cast<size_t>(rows->width), "column");
   }
   if (series.seeds.empty()) return title;
@@ -47,10 +47,15 @@ std::string title_of(const Series& series) {
 }
 
 std::vector<Passage> series_tables(const Pool& pool, const Series& series) {
-  auto [lecture, left_out] = lecture_tables(pool, series);
-  left_out.insert({"rows", "image_width"});
-  std::vector<Passage> passages = general_tables(series, left_out);
-  passages.insert(passages.end(), lecture.begin(), lecture.end());
+  SeriesText text(pool, series);
+  for (const Topic& topic : all_topics()) {
+    if (topic.tables != nullptr) topic.tables(text);
+  }
+  // The general tables still have the deeper layers to show.
+  if (series.has_layers()) text.shown.clear();
+  text.shown.insert({data::rows.name, data::image_width.name});
+  std::vector<Passage> passages = general_tables(series, text.shown);
+  passages.insert(passages.end(), text.passages.begin(), text.passages.end());
   return passages;
 }
 

@@ -4,9 +4,9 @@
 #include <ostream>
 #include <vector>
 
-#include "report/passage.h"
-#include "report/pool.h"
-#include "report/series.h"
+#include "results/pool.h"
+#include "results/series.h"
+#include "text/passage.h"
 
 namespace abstrata {
 

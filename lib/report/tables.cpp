@@ -6,7 +6,7 @@
 #include <array>
 
 #include "core/text.h"
-#include "report/text_layout.h"
+#include "text/wording.h"
 
 namespace abstrata {
 namespace {
@@ -42,12 +42,12 @@ bool lacks_seeds(const Series& series, const Average& average) {
          average.estimate.count < series.seeds.size();
 }
 
-TextTable list_values(const Averages& averages) {
-  TextTable list{.has_heading = false};
+Table list_values(const Averages& averages) {
+  Table list{.has_heading = false};
   for (const Average* average : averages) {
     std::string unit;
-    if (is_layer_information(average->quantity)) {
-      unit = fmt::format("bits ({} a unit)", format_estimate(per_unit(*average), table_digits));
+    if (average->declared().per_unit()) {
+      unit = fmt::format("bits ({} a unit)", format_estimate(average->shown(), table_digits));
     }
     list.rows.push_back(
         {average->quantity, format_cell(*average, average->estimate, list_digits), unit});
@@ -56,14 +56,14 @@ TextTable list_values(const Averages& averages) {
 }
 
 /// A row for each layer and item, and a column for each quantity.
-TextTable tabulate(const Series& series, const Averages& averages) {
+Table tabulate(const Series& series, const Averages& averages) {
   const auto labels = [&](std::string layer, std::string width, std::string item) {
     std::vector<std::string> cells;
     if (series.has_layers()) cells = {std::move(layer), std::move(width)};
     if (!averages.front()->item.empty()) cells.push_back(std::move(item));
     return cells;
   };
-  TextTable table{{labels("layer", "n", "item")}};
+  Table table{{labels("layer", "n", "item")}};
   table.labels = table.rows[0].size();
   std::map<std::vector<std::string>, size_t> rows;
   for (const Average* average : averages) {
@@ -72,10 +72,10 @@ TextTable tabulate(const Series& series, const Averages& averages) {
     const auto [row, is_new] = rows.try_emplace(label, table.rows.size());
     if (is_new) table.rows.push_back(label);
     const size_t column = position_or_append(
-        table.rows[0], average->quantity + (is_layer_information(average->quantity) ? "/n" : ""));
+        table.rows[0], average->quantity + (average->declared().per_unit() ? "/n" : ""));
     std::vector<std::string>& cells = table.rows[row->second];
     cells.resize(std::max(cells.size(), column + 1));
-    cells[column] = format_cell(*average, per_unit(*average), table_digits);
+    cells[column] = format_cell(*average, average->shown(), table_digits);
     if (lacks_seeds(series, *average))
       cells[column] += fmt::format(" ({})", average->estimate.count);
   }
@@ -86,7 +86,7 @@ TextTable tabulate(const Series& series, const Averages& averages) {
 Passage family_passage(const Series& series, const Averages& averages) {
   const bool itemised = !averages.front()->item.empty();
   if (!series.has_layers() && !itemised) return {.table = list_values(averages)};
-  TextTable table = tabulate(series, averages);
+  Table table = tabulate(series, averages);
   if (!itemised || !series.has_layers() || table.rows.size() <= most_itemised_rows) {
     return {.table = std::move(table)};
   }
@@ -106,11 +106,12 @@ std::string format_cell(const Average& average, const Estimate& estimate, int di
 
 std::vector<Passage> general_tables(const Series& series, const std::set<std::string>& left_out) {
   // What has no items comes first, and of that what has no family.
-  std::map<std::pair<bool, std::string_view>, Averages> families;
+  std::map<std::pair<bool, std::string>, Averages> families;
   for (const Average& average : series.averages) {
     if (left_out.contains(average.quantity)) continue;
-    const std::string_view family = family_of(average.quantity);
-    families[{!average.item.empty(), family == "independent" ? "hfm" : family}].push_back(&average);
+    const bool has_family = average.quantity.find('.') != std::string::npos;
+    families[{!average.item.empty(), has_family ? average.declared().kind : ""}].push_back(
+        &average);
   }
   std::vector<Passage> passages;
   passages.reserve(families.size());

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "report/passage.h"
-#include "report/series.h"
+#include "results/series.h"
+#include "text/passage.h"
 
 namespace abstrata {
 

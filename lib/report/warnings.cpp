@@ -5,31 +5,24 @@
 #include <optional>
 #include <tuple>
 
-#include "report/text_layout.h"
+#include "quantities/relations.h"
+#include "report/topic.h"
+#include "text/wording.h"
 
 namespace abstrata {
 namespace {
 
-constexpr double idle_share_to_warn_of = 0.1;
-
-std::string remedy_for(const std::string& family) {
-  if (family == "ising") return " Raise ising.budget.";
-  return family == "likelihood" ? " Raise likelihood.steps." : "";
-}
-
 std::optional<Warning> warning_about(const Scalar& scalar) {
   if (scalar.flag == Flag::unconverged) {
-    const std::string family(family_of(scalar.quantity));
-    return Warning{
-        .problem = fmt::format("the {} computation is unconverged", family),
-        .advice = "Its numbers may be far off, and verdicts leave them out." + remedy_for(family)};
+    const Quantity& quantity = quantity_named(scalar.quantity);
+    const std::string& remedy = quantity.traits.remedy;
+    return Warning{.problem = fmt::format("the {} computation is unconverged", quantity.kind),
+                   .advice = "Its numbers may be far off, and verdicts leave them out." +
+                             (remedy.empty() ? "" : " " + remedy)};
   }
-  const bool saturated = scalar.quantity == "training.saturated";
-  if ((saturated || scalar.quantity == "training.dead") && scalar.value >= idle_share_to_warn_of) {
-    return Warning{
-        .problem = fmt::format("at least {:.0f}% of the units are {}", 100 * idle_share_to_warn_of,
-                               saturated ? "saturated" : "dead"),
-        .advice = "Try a lower training.rate, or weight decay."};
+  for (const Topic& topic : all_topics()) {
+    if (topic.warning == nullptr) continue;
+    if (std::optional<Warning> warning = topic.warning(scalar)) return warning;
   }
   return std::nullopt;
 }
@@ -47,7 +40,7 @@ std::vector<Warning> find_warnings(const Measurements& measurements) {
       warning.data = place.data;
       warning.variant = place.variant;
       if (place.layer != 0) warning.layers.insert(place.layer);
-      if (place.seed != 0) warning.seeds.insert(place.seed);
+      if (place.seed != no_seed) warning.seeds.insert(place.seed);
     }
   }
   std::vector<Warning> warnings;

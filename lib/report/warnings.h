@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/measurements.h"
+#include "results/measurements.h"
 
 namespace abstrata {
 
@@ -18,7 +18,7 @@ struct Warning {
   std::set<int64_t> seeds;
 };
 
-/// Unconverged computations, and layers with saturated or dead units.
+/// Unconverged computations, and what topics warn of.
 std::vector<Warning> find_warnings(const Measurements& measurements);
 
 /// "mnist, layers 1-2, seed 3: the problem. The advice."

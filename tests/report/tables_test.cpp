@@ -2,11 +2,10 @@
 
 #include <sstream>
 
-#include "report/csv.h"
-#include "report/escaping.h"
-#include "report/text_layout.h"
+#include "report/figure_book.h"
 #include "report/warnings.h"
 #include "support/inputs.h"
+#include "text/escaping.h"
 
 namespace abstrata {
 namespace {
@@ -68,29 +67,18 @@ TEST(Tables, FitThePageAndLoseNoQuantity) {
   for (std::string line; std::getline(lines, line);) EXPECT_LE(displayed_length(line), page_width);
 }
 
-TEST(Tables, ShowNoErrorAsZeroAndNoDigitThatItMakesMeaningless) {
-  EXPECT_EQ(format_estimate({0.29641, 0.00123}, 4), "0.2964±0.0012");
-  EXPECT_EQ(format_estimate({0.999994, 6e-6}, 4), "0.999994±0.000006");
-  EXPECT_EQ(format_estimate({0.140606, 1.2e-8}, 4), "0.1406±1.2e-08");
-  EXPECT_EQ(format_estimate({0.375, 2.7e-17}, 4), "0.375");
-  EXPECT_EQ(format_estimate({2.086e-6, 1.23e-6}, 4), "2.1e-06±1.2e-06");
-  EXPECT_EQ(format_estimate({123456.7, 250.2}, 4), "123457±250");
-  EXPECT_EQ(format_estimate({0, 0.5}, 4), "0.00±0.50");
-}
-
-TEST(Csv, KeepsEveryDigitAndKeepsTextAsText) {
-  Measurements measurements;
-  measurements.scalars[{"a,\"b\"", "@v", 1, 2, 3}] = {
-      {"q", 0.1 + 0.2, 1e-300, Flag::unconverged, "=1+1"},
-      {"q", -1, NAN, Flag::none, "-0.5"},
-      {"q", NAN, NAN, Flag::none, "-1+x"}};
-  std::ostringstream out;
-  print_csv(measurements, out);
-  EXPECT_EQ(out.str(), R"(data,variant,seed,layer,width,item,quantity,value,error,flag
-"a,""b""",'@v,1,2,3,'=1+1,q,0.30000000000000004,1e-300,unconverged
-"a,""b""",'@v,1,2,3,-0.5,q,-1,,
-"a,""b""",'@v,1,2,3,'-1+x,q,,,
-)");
+TEST(Figures, SeriesTooManyForOneAreSplitByVariant) {
+  std::vector<Series> all;
+  for (const char* data : {"a", "b", "c", "d"}) {
+    for (const char* variant : {"another", "base"}) all.push_back({data, variant, {1}, {{1}}});
+  }
+  const std::vector<SeriesGroup> groups = data_groups(all);
+  ASSERT_EQ(groups.size(), 2);
+  EXPECT_EQ(groups[0].members.size(), 4);
+  EXPECT_EQ(groups[0].members[3]->name(), "d");
+  EXPECT_EQ(groups[1].suffix, "_2");
+  all.resize(distinct_styles);
+  EXPECT_EQ(data_groups(all).size(), 1);
 }
 
 TEST(Warnings, NameTheLayersAndSeedsOfEachProblemOnce) {

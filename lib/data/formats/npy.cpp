@@ -129,7 +129,7 @@ void write_npy(const std::filesystem::path& path, const Array& array) {
   const FileDescriptor file(pending.path(), O_WRONLY | O_CREAT | O_TRUNC);
   file.write(std::as_bytes(std::span(header)));
   file.write(array.bytes);
-  pending.publish();
+  pending.publish_unsynced();
 }
 
 }  // namespace abstrata

@@ -1,0 +1,161 @@
+// What training did: learning curves, first-layer filters and generated rows.
+
+#include <fmt/format.h>
+#include <algorithm>
+
+#include "h5/h5.h"
+#include "quantities/plasticity.h"
+#include "quantities/samples.h"
+#include "quantities/train.h"
+#include "report/topic.h"
+#include "system/files.h"
+#include "text/escaping.h"
+
+namespace abstrata {
+namespace {
+
+constexpr double idle_share_to_warn_of = 0.1;
+/// A sheet holds this many images, `sheet_columns` to a line.
+constexpr size_t sheet_images = 32;
+constexpr size_t sheet_columns = 8;
+/// More would not show in a picture with a row for each vector.
+constexpr size_t most_pictured_columns = 2000;
+
+Figure learning_figure(const FigureBook& book, const SeriesGroup& group) {
+  std::vector<std::vector<PooledEntry>> networks;
+  std::set<int64_t> layers;
+  for (const Series* series : group.members)
+    networks.push_back(book.first_seed_entries(train::kind, *series));
+  for (const PooledEntry& entry : three_layers_of(
+           std::ranges::max(networks, {}, [](const auto& network) { return network.size(); }))) {
+    layers.insert(entry.place().layer);
+  }
+  Figure figure{"learning" + group.suffix,
+                "Learning curves",
+                "The first finished seed of each network. Reconstruction error is the share of "
+                "input bits that one Gibbs step changes: it shows that training has settled, not "
+                "that the model is good.",
+                {},
+                std::max<size_t>(layers.size(), 2)};
+  for (const auto& [curve, label] :
+       {std::pair{&train::curve_reconstruction, "Share of bits changed"},
+        std::pair{&train::curve_weight_rms, "RMS weight"}}) {
+    for (const int64_t layer : layers) {
+      Panel panel{fmt::format("Layer {}", layer), {"Epoch", Axis::Kind::whole}, {label}};
+      for (size_t i = 0; i < networks.size(); ++i) {
+        for (const PooledEntry& entry : networks[i]) {
+          if (entry.place().layer != layer) continue;
+          const std::vector<int64_t> epochs = entry.vector(train::curve_epochs);
+          panel.traces.push_back({group.members[i]->name(), Mark::line, i,
+                                  paired_points(std::vector<double>(epochs.begin(), epochs.end()),
+                                                entry.vector(*curve))});
+        }
+      }
+      figure.panels.push_back(std::move(panel));
+    }
+  }
+  return figure;
+}
+
+/// `count` vectors over the data's columns, as images if the data are, else as rows of a picture.
+template <class Value>
+Panel data_space_panel(const Pool& pool, const Place& place, Picture style,
+                       const std::string& row_label, size_t count, size_t columns, Value value) {
+  const InputFacts facts = input_facts(pool, {place.data});
+  Matrix<float> vectors(std::min(count, sheet_images),
+                        facts.image_width > 0 ? columns : std::min(columns, most_pictured_columns));
+  for (size_t row = 0; row < vectors.rows; ++row) {
+    for (size_t column = 0; column < vectors.columns; ++column)
+      vectors(row, column) = value(row, column);
+  }
+  Panel panel{fmt::format("{}, seed {}, layer {}",
+                          displayable(series_name(place.data, place.variant), 26), place.seed,
+                          place.layer)};
+  if (facts.image_width == 0) {
+    panel.x = {"Column", Axis::Kind::whole, {}, facts.column_names};
+    panel.y = {row_label, Axis::Kind::whole};
+  }
+  style.values = std::move(vectors);
+  panel.picture =
+      facts.image_width > 0 ? image_sheet(style, facts.image_width, sheet_columns) : style;
+  return panel;
+}
+
+Figure filters_figure(const FigureBook& book, const SeriesGroup& group) {
+  Figure figure{"filters" + group.suffix, "First-layer filters",
+                fmt::format("The weights into each of the first layer's units, up to {} of them.",
+                            sheet_images)};
+  for (const Series* series : group.members) {
+    for (const PooledEntry& entry : book.first_seed_entries(train::kind, *series)) {
+      if (entry.place().layer != 1) continue;
+      const Matrix<float> weights = entry.matrix(train::weights);
+      figure.panels.push_back(data_space_panel(
+          book.pool, entry.place(), {.label = "Weight"}, "Unit", weights.columns, weights.rows,
+          [&](size_t unit, size_t input) { return weights(input, unit); }));
+    }
+  }
+  return figure;
+}
+
+Figure samples_figure(const FigureBook& book, const SeriesGroup& group) {
+  Figure figure{
+      "samples" + group.suffix, "Generated samples",
+      "Gibbs sampling in the deepest finished RBM, then one pass down. Narrow layers blur them."};
+  for (const Series* series : group.members) {
+    const std::vector<PooledEntry> entries = book.first_seed_entries(samples::kind, *series);
+    if (entries.empty()) continue;
+    const PooledEntry& entry = entries.back();
+    const Matrix<uint8_t> shades = entry.matrix(samples::shades);
+    figure.panels.push_back(data_space_panel(
+        book.pool, entry.place(), {.label = "Probability of 1", .is_signed = false}, "Sample",
+        shades.rows, shades.columns,
+        [&](size_t row, size_t column) { return shades(row, column) / 255.F; }));
+  }
+  return figure;
+}
+
+void add_training_figures(FigureBook& book) {
+  for (const auto make : {learning_figure, filters_figure, samples_figure}) {
+    for (const SeriesGroup& group : data_groups(book.series)) book.add(make(book, group));
+  }
+}
+
+void export_for_rbms(const std::filesystem::path& path, const PooledEntry& layer) {
+  PendingFile pending(path);
+  h5::File file = h5::File::create(pending.path());
+  file.write_text("model_type", "BBRBM");
+  file.write("update_1/params/weight_matrix", layer.array(train::weights.name));
+  file.write("update_1/params/vbias", layer.array(train::visible_bias.name));
+  file.write("update_1/params/hbias", layer.array(train::hidden_bias.name));
+  file.close();
+  pending.publish_unsynced();
+}
+
+void add_training_exports(Exports& exports) {
+  for (const Kind* kind : {&train::kind, &plasticity::kind}) {
+    exports.add(train::weights.of(*kind), train::visible_bias.of(*kind),
+                train::hidden_bias.of(*kind));
+    exports.add_bits(train::states.of(*kind));
+    exports.add_file(train::weights.of(*kind), "rbms.h5", export_for_rbms);
+  }
+}
+
+std::optional<Warning> idle_units_warning(const Scalar& scalar) {
+  const bool saturated = scalar.quantity == train::saturated.name;
+  if ((!saturated && scalar.quantity != train::dead.name) || scalar.value < idle_share_to_warn_of)
+    return {};
+  return Warning{
+      .problem = fmt::format("at least {:.0f}% of the units are {}", 100 * idle_share_to_warn_of,
+                             saturated ? "saturated" : "dead"),
+      .advice = "Try a lower training.rate, or weight decay."};
+}
+
+const Registered<Topic> training_topic([] {
+  return Topic{.order = 70,
+               .figures = add_training_figures,
+               .exports = add_training_exports,
+               .warning = idle_units_warning};
+});
+
+}  // namespace
+}  // namespace abstrata

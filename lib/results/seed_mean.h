@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include "statistics/estimate.h"
+
+namespace abstrata {
+
+/// A mean over independent values. Its error takes two of them.
+struct SeedMean : Estimate {
+  size_t count = 0;
+
+  /// Half the width of Student's 95% interval.
+  double margin() const;
+};
+
+/// Equal values have exactly that mean.
+SeedMean mean_over_seeds(std::span<const double> values);
+
+}  // namespace abstrata

@@ -19,6 +19,7 @@ struct Layer {
   Digest digest;              ///< Of the content, or of the task that will produce it.
   std::vector<TaskId> needs;  ///< What must be finished before `samples` is called.
   std::function<std::shared_ptr<const Samples>(const TaskContext&)> samples;
+  std::shared_ptr<const std::vector<int64_t>> labels;  ///< One for each row, if there are any.
 
   /// The samples of a binary layer.
   std::shared_ptr<const BitMatrix> bits(const TaskContext& context) const;

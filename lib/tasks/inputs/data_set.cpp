@@ -111,6 +111,7 @@ void add_data_set(Study& study, NewDataSet set) {
   const std::string bits_note = bits != nullptr ? describe_bits(*bits) : "";
   DataSet data{held_layer(set.name, group, std::move(set.samples), set.facts), {}, set.parts};
   if (set.test) data.test = held_layer(set.name, group + "/test", std::move(*set.test), set.facts);
+  if (!set.labels.empty()) data.train.labels = std::make_shared<std::vector<int64_t>>(set.labels);
   study.plan.add(data_set_task(data.train, set));
   study.layers.push_back(data.train);
   study.notes.push_back(fmt::format(

@@ -185,10 +185,16 @@ Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input) {
   const auto width = static_cast<size_t>(task.place.width);
   const SampleFacts facts{
       .rows = input.facts.rows, .columns = width, .recording = input.facts.recording};
-  return {task.place, task.group, facts, plan.digest(id), {id}, [=](const TaskContext& context) {
+  return {task.place,
+          task.group,
+          facts,
+          plan.digest(id),
+          {id},
+          [=](const TaskContext& context) {
             return std::make_shared<const Samples>(
                 unpack_bytes(context.matrix(id, train::states), width));
-          }};
+          },
+          input.labels};
 }
 
 const Layer& input_of(const Study& study, const Network& network, size_t index) {

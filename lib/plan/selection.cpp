@@ -74,6 +74,12 @@ bool Selection::covers(const Place& place) const {
          listed_or_unlimited(layers, place.layer);
 }
 
+std::span<const Layer> Selection::covered_stack(const Network& network) const {
+  size_t depth = network.layers.size();
+  while (depth > 0 && !covers(network.layers[depth - 1].place)) --depth;
+  return std::span(network.layers).first(depth);
+}
+
 std::vector<Layer> layers_to_measure(const Study& study, const std::string& analysis,
                                      Measures measures) {
   const Selection selection = read_selection(study, analysis);

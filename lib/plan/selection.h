@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct Selection {
   void declare(Keys& keys);
 
   bool covers(const Place& place) const;
+  /// The layers of `network` up to the highest that is covered.
+  std::span<const Layer> covered_stack(const Network& network) const;
 
   std::vector<std::string> data;
   std::vector<std::string> variants;

@@ -10,7 +10,7 @@ namespace abstrata {
 
 /// What stands in for a layer, to show what its measures would be without the claimed cause.
 enum class Control {
-  tiled,      ///< Independent copies of it, side by side, at least as wide as the layer below.
+  tiled,      ///< The narrower of it and the layer below, copied side by side to the other's width.
   untrained,  ///< The layer of a network with random weights and the same noise.
   pairwise,   ///< Samples of its own Ising fit.
   frozen,     ///< Retrained while the layers below keep their weights.

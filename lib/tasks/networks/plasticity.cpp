@@ -1,12 +1,12 @@
-#include "analysis/plasticity.h"
+#include "analysis/plasticity/change.h"
 
 #include <algorithm>
-#include <span>
 
 #include "plan/selection.h"
 #include "quantities/plasticity.h"
 #include "quantities/relations.h"
 #include "quantities/train.h"
+#include "tasks/controls/controls.h"
 #include "tasks/networks/train.h"
 
 namespace abstrata {
@@ -51,19 +51,34 @@ Task retraining_task(const Layer& original, const Place& place, const Layer& inp
   return task;
 }
 
-/// Retrains `network` on the data set `second`, as far up as `selection` reaches.
-void plan_retraining(Study& study, const Network& network, const std::string& second,
-                     const Selection& selection, const PlasticityKeys& keys) {
-  const TrainingKeys training = read_training(study, network.variant);
-  size_t depth = network.layers.size();
-  while (depth > 0 && !selection.covers(network.layers[depth - 1].place)) --depth;
+/// What `layer`, as it was first trained, makes of `input`.
+Layer passed_through(const Layer& layer, const Layer& input) {
+  Layer passed = input;
+  passed.facts = {.rows = input.facts.rows, .columns = layer.facts.columns};
+  passed.digest = input.digest.with("through").with(layer.digest);
+  passed.needs.push_back(layer.needs.front());
+  passed.samples = [=, key = passed.digest](const TaskContext& context) {
+    Checkpoint unsaved;
+    const RoundedRbm model(read_rbm(context, layer.needs.front()));
+    return std::make_shared<const Samples>(
+        pass_up(model, *input.bits(context), key, unsaved).states);
+  };
+  return passed;
+}
 
+/// Retrains `network` on the data set `second`, as far up as `selection` reaches. The layers below
+/// the one in training are the retrained ones, unless they are `frozen`.
+void plan_retraining(Study& study, const Network& network, const std::string& second,
+                     const Selection& selection, const PlasticityKeys& keys, bool frozen = false) {
+  const TrainingKeys training = read_training(study, network.variant);
   Layer input = find_data(study, second, study.settings, "data").train;
-  for (const Layer& original : std::span(network.layers).first(depth)) {
+  for (const Layer& original : selection.covered_stack(network)) {
     Place place = original.place;
     place.data = DataName{network.data, second}.text();
-    input = add_trained_layer(study.plan, retraining_task(original, place, input, training, keys),
-                              input);
+    if (frozen) place.variant = VariantName{network.variant, Control::frozen}.text();
+    const Layer retrained = add_trained_layer(
+        study.plan, retraining_task(original, place, input, training, keys), input);
+    input = frozen ? passed_through(original, input) : retrained;
   }
 }
 
@@ -98,6 +113,8 @@ void plan_plasticity(Study& study) {
       if (network.data != pair[0]) continue;
       plan_retraining(study, network, pair[1], selection, keys);
       if (keys.control) plan_retraining(study, network, pair[0], selection, keys);
+      if (runs_control(study, Control::frozen))
+        plan_retraining(study, network, pair[1], selection, keys, true);
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "analysis/plasticity.h"
+#include "analysis/plasticity/change.h"
 
 #include <cmath>
 

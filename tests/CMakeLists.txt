@@ -4,7 +4,7 @@ include(GoogleTest)
 
 # One test program for each folder of lib/.
 foreach(library core system h5 kernels statistics data network analysis store quantities text results
-                verdicts plot report schedule settings tasks)
+                verdicts plot report schedule settings tasks job)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${library}/*.cpp)
   add_executable(test_${library} ${sources})
   target_include_directories(test_${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -24,5 +24,5 @@ target_link_libraries(test_system PRIVATE abstrata_command_line)
 add_executable(abstrata-toy support/toy_tasks.cpp)
 target_link_libraries(abstrata-toy PRIVATE abstrata_commands abstrata_report abstrata_tasks)
 
-add_library(no_locks MODULE support/no_locks.cpp)
-set_target_properties(no_locks PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_library(odd_mount MODULE support/odd_mount.cpp)
+set_target_properties(odd_mount PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

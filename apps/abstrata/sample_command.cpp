@@ -14,6 +14,7 @@
 #include "store/results.h"
 #include "system/files.h"
 #include "system/memory.h"
+#include "system/output_files.h"
 
 namespace abstrata {
 namespace {
@@ -79,17 +80,20 @@ size_t stored_image_width(const Results& results, const std::string& network_dat
   return 0;
 }
 
-void save_bit_array(const std::string& path, const BitMatrix& bits) {
+void save_bit_array(const std::filesystem::path& path, const BitMatrix& bits) {
   Matrix<uint8_t> values(bits.rows(), bits.columns());
   for (size_t row = 0; row < bits.rows(); ++row) {
     for_each_set_bit(bits.row(row), [&](size_t column) { values(row, column) = 1; });
   }
   write_npy(path, Array(values));
-  fmt::print("{}: {} rows x {} columns\n", path, bits.rows(), bits.columns());
+  fmt::print("{}: {} rows x {} columns\n", path.string(), bits.rows(), bits.columns());
 }
 
 void save_generated(const Results& results, const StoredNetwork& network,
-                    const Arguments& arguments, RandomKey key, const std::string& prefix) {
+                    const Arguments& arguments, RandomKey key,
+                    const std::filesystem::path& prefix) {
+  const std::vector names{prefix.filename().string() + ".npy", prefix.filename().string() + ".png"};
+  const OutputFiles files(prefix.parent_path(), names, results.provenance().input_files);
   GenerationOptions options;
   options.count = arguments.integer("count", options.count, 1);
   options.steps = arguments.integer("steps", options.steps, 0);
@@ -103,15 +107,16 @@ void save_generated(const Results& results, const StoredNetwork& network,
   }
   Checkpoint never;
   Generated generated = generate(network.stack, starts, options, key, never);
-  save_bit_array(prefix + ".npy", generated.bits);
+  files.write(names[0], [&](const auto& path) { save_bit_array(path, generated.bits); });
 
   Matrix<uint8_t>& shown = generated.shades;
   shown.rows = std::min(shown.rows, most_on_sheet);
   shown.values.resize(shown.rows * shown.columns);
   const size_t image_width = stored_image_width(results, network.layers.back().place.data);
   const auto across = static_cast<size_t>(std::ceil(std::sqrt(shown.rows)));
-  write_file(prefix + ".png", encode_png(picture_sheet(shown, image_width, across)));
-  fmt::print("{}.png: the probabilities behind {} of them\n", prefix, shown.rows);
+  const std::string png = encode_png(picture_sheet(shown, image_width, across));
+  files.write(names[1], [&](const auto& path) { write_file(path, png); });
+  fmt::print("{}.png: the probabilities behind {} of them\n", prefix.string(), shown.rows);
 }
 
 Threshold numeric_threshold(const Arguments& arguments) {
@@ -125,8 +130,16 @@ Threshold numeric_threshold(const Arguments& arguments) {
   return {Threshold::Kind::value, value};
 }
 
-void save_layer_states(const StoredNetwork& network, const Arguments& arguments, RandomKey key,
-                       const std::string& prefix) {
+void save_layer_states(const Results& results, const StoredNetwork& network,
+                       const Arguments& arguments, RandomKey key,
+                       const std::filesystem::path& prefix) {
+  std::vector<std::string> names;
+  for (size_t layer = 1; layer <= network.stack.size(); ++layer) {
+    names.push_back(fmt::format("{}_layer_{}.npy", prefix.filename().string(), layer));
+  }
+  std::vector<std::string> inputs = results.provenance().input_files;
+  inputs.push_back(arguments.text("rows"));
+  const OutputFiles files(prefix.parent_path(), names, inputs);
   BitMatrix rows = read_bits(arguments.text("rows"), {}, numeric_threshold(arguments));
   if (rows.columns() != network.stack.front().inputs()) {
     refuse("{} has {} columns, and the network takes {}. Give rows like those it was trained on.",
@@ -135,7 +148,7 @@ void save_layer_states(const StoredNetwork& network, const Arguments& arguments,
   Checkpoint never;
   for (size_t layer = 1; layer <= network.stack.size(); ++layer) {
     rows = pass_up(RoundedRbm(network.stack[layer - 1]), rows, key.with(layer), never).states;
-    save_bit_array(fmt::format("{}_layer_{}.npy", prefix, layer), rows);
+    files.write(names[layer - 1], [&](const auto& path) { save_bit_array(path, rows); });
   }
 }
 
@@ -161,7 +174,7 @@ int run_sample(const Arguments& arguments) {
   fmt::print(stderr, "Network: {}, variant {}, seed {}, up to layer {}\n", top.place.data,
              top.place.variant, top.place.seed, top.place.layer);
   if (arguments.has("rows")) {
-    save_layer_states(network, arguments, key, prefix);
+    save_layer_states(results, network, arguments, key, prefix);
   } else {
     save_generated(results, network, arguments, key, prefix);
   }

@@ -159,6 +159,7 @@ void set_up_process() {
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT}) handle_signal(number, on_crash);
   handle_signal(SIGXFSZ, SIG_IGN);
+  h5::start_without_shutdown();
 }
 
 std::optional<int> prepare_launch(char** arguments) {

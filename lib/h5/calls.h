@@ -14,6 +14,9 @@ namespace abstrata::h5 {
 /// Take this before any call into HDF5.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> enter();
 
+/// Properties for a link whose name is UTF-8, and the groups on whose path are made as needed.
+Handle making_groups();
+
 [[noreturn]] void throw_error(std::string_view action, std::string_view subject);
 
 /// Passes on the result of an HDF5 call unless it signals a failure to do `action` to `subject`.

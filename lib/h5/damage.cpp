@@ -17,6 +17,11 @@ thread_local const std::string* line_on_crash = nullptr;
 
 }  // namespace
 
+void start_without_shutdown() {
+  H5dont_atexit();
+  H5open();
+}
+
 void check_shape(const Dataset& dataset) {
   const auto lock = enter();
   const Handle space(check(H5Dget_space(dataset.id()), "measure", dataset.name()));

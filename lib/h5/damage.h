@@ -8,6 +8,10 @@
 
 namespace abstrata::h5 {
 
+/// For `main`, before HDF5 or MPI is first used. HDF5 would otherwise shut itself down at exit or
+/// with MPI, and in doing so crash on a file that failed to close, as on a full disk.
+void start_without_shutdown();
+
 /// Throws if the dataset's shape contradicts its largest shape or the size of its storage. HDF5
 /// would read past its buffers, or make up values.
 void check_shape(const Dataset& dataset);

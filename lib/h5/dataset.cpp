@@ -1,31 +1,46 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
+
 #include "h5/calls.h"
 
 namespace abstrata::h5 {
 namespace {
 
-/// The same rows as a selection of the file and as a block of memory.
-struct RowSpaces {
-  Handle file;
-  Handle memory;
-};
-
-RowSpaces select_row_spaces(const Dataset& dataset, size_t first, size_t count) {
-  const std::vector<size_t> extents = dataset.extents();
+/// Calls `transfer(memory_space, file_space, offset_in_memory)` for each piece of some rows.
+void for_each_piece(const Dataset& dataset, size_t first, size_t count, const Type& type,
+                    size_t piece_bytes, const std::function<void(hid_t, hid_t, size_t)>& transfer) {
+  std::vector<size_t> extents = dataset.extents();
   if (extents.empty() || first + count > extents[0]) {
     throw Error(fmt::format("{} has no rows {} to {}", dataset.name(), first, first + count));
   }
+  extents[0] = count;
+  if (std::ranges::count(extents, 0U) > 0) return;
+
+  // Pieces are cut along the first axis of which one step fits into a piece.
+  size_t axis = extents.size() - 1;
+  size_t step_bytes = H5Tget_size(type.id());
+  while (axis > 0 && step_bytes * extents[axis] <= piece_bytes) step_bytes *= extents[axis--];
+  size_t steps = 1;
+  for (size_t outer = 0; outer <= axis; ++outer) steps *= extents[outer];
+
+  const Handle file(H5Dget_space(dataset.id()));
   std::vector<hsize_t> start(extents.size());
   std::vector<hsize_t> size(extents.begin(), extents.end());
-  start[0] = first;
-  size[0] = count;
-  RowSpaces spaces{Handle(H5Dget_space(dataset.id())),
-                   Handle(H5Screate_simple(static_cast<int>(size.size()), size.data(), nullptr))};
-  check(H5Sselect_hyperslab(spaces.file.id(), H5S_SELECT_SET, start.data(), nullptr, size.data(),
-                            nullptr),
+  std::fill_n(size.begin(), axis, 1);
+  for (size_t step = 0; step < steps; step += size[axis]) {
+    for (size_t outer = axis + 1, rest = step; outer-- > 0; rest /= extents[outer]) {
+      start[outer] = rest % extents[outer];
+    }
+    size[axis] = std::clamp<size_t>(piece_bytes / step_bytes, 1, extents[axis] - start[axis]);
+    start[0] += first;
+    check(
+        H5Sselect_hyperslab(file.id(), H5S_SELECT_SET, start.data(), nullptr, size.data(), nullptr),
         "select rows of", dataset.name());
-  return spaces;
+    const Handle memory(H5Screate_simple(static_cast<int>(size.size()), size.data(), nullptr));
+    transfer(memory.id(), file.id(), step * step_bytes);
+  }
 }
 
 }  // namespace
@@ -89,18 +104,22 @@ std::optional<std::string> Dataset::text_attribute(const std::string& name) cons
   return text.data();
 }
 
-void Dataset::read_rows(size_t first, size_t count, const Type& type, void* values) const {
+void Dataset::read_rows(size_t first, size_t count, const Type& type, void* values,
+                        size_t piece_bytes) const {
   const auto lock = enter();
-  const RowSpaces spaces = select_row_spaces(*this, first, count);
-  check(H5Dread(id(), type.id(), spaces.memory.id(), spaces.file.id(), H5P_DEFAULT, values), "read",
-        name_);
+  for_each_piece(*this, first, count, type, piece_bytes, [&](hid_t memory, hid_t file, size_t at) {
+    void* const piece = static_cast<std::byte*>(values) + at;
+    check(H5Dread(id(), type.id(), memory, file, H5P_DEFAULT, piece), "read", name_);
+  });
 }
 
-void Dataset::write_rows(size_t first, size_t count, const Type& type, const void* values) const {
+void Dataset::write_rows(size_t first, size_t count, const Type& type, const void* values,
+                         size_t piece_bytes) const {
   const auto lock = enter();
-  const RowSpaces spaces = select_row_spaces(*this, first, count);
-  check(H5Dwrite(id(), type.id(), spaces.memory.id(), spaces.file.id(), H5P_DEFAULT, values),
-        "write", name_);
+  for_each_piece(*this, first, count, type, piece_bytes, [&](hid_t memory, hid_t file, size_t at) {
+    const void* const piece = static_cast<const std::byte*>(values) + at;
+    check(H5Dwrite(id(), type.id(), memory, file, H5P_DEFAULT, piece), "write", name_);
+  });
 }
 
 Array Dataset::read(Element element, std::optional<size_t> rows) const {

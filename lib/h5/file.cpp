@@ -25,13 +25,6 @@ Handle writing_access(size_t alignment = 1) {
   return access;
 }
 
-Handle making_groups() {
-  Handle links(H5Pcreate(H5P_LINK_CREATE));
-  H5Pset_create_intermediate_group(links.id(), 1);
-  H5Pset_char_encoding(links.id(), H5T_CSET_UTF8);
-  return links;
-}
-
 }  // namespace
 
 File File::open(const std::filesystem::path& path) {

@@ -15,7 +15,14 @@ namespace abstrata::h5 {
 
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const std::string& message, int system_error = 0)
+      : std::runtime_error(message), system_error_(system_error) {}
+
+  /// The `errno` behind it, or 0.
+  int system_error() const { return system_error_; }
+
+ private:
+  int system_error_;
 };
 
 class Handle {
@@ -58,9 +65,14 @@ class Dataset : public Handle {
   /// The value of a fixed-length text attribute, if there is one of that name.
   std::optional<std::string> text_attribute(const std::string& name) const;
 
-  /// Transfer `count` steps of the first axis, from step `first` on.
-  void read_rows(size_t first, size_t count, const Type& type, void* values) const;
-  void write_rows(size_t first, size_t count, const Type& type, const void* values) const;
+  /// HDF5 1.10 cannot pass 2 GiB to MPI-IO at once.
+  static constexpr size_t largest_transfer = size_t{1} << 30;
+
+  /// Transfer `count` steps of the first axis, from step `first` on, in pieces of `piece_bytes`.
+  void read_rows(size_t first, size_t count, const Type& type, void* values,
+                 size_t piece_bytes = largest_transfer) const;
+  void write_rows(size_t first, size_t count, const Type& type, const void* values,
+                  size_t piece_bytes = largest_transfer) const;
 
   /// The first `rows` steps of the first axis (by default all), converted to `element`.
   Array read(Element element, std::optional<size_t> rows = {}) const;

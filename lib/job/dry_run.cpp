@@ -8,15 +8,11 @@
 #include "core/text.h"
 #include "job/resume.h"
 #include "job/study_layout.h"
+#include "system/log.h"
 #include "system/threads.h"
 
 namespace abstrata {
 namespace {
-
-void mark_finished(std::vector<GraphTask>& graph, const Plan& plan, const Index& stored) {
-  const std::map<Digest, size_t> finished = finished_tasks(stored);
-  for (TaskId id = 0; id < graph.size(); ++id) graph[id].done = finished.contains(plan.digest(id));
-}
 
 /// Scales the estimates by their trials. Returns the seconds that slow convergence could add.
 double calibrate(std::vector<GraphTask>& graph, const Plan& plan) {
@@ -82,14 +78,16 @@ double peak_memory_so_far() {
 std::string describe_job(const StudyFile& file, const JobOptions& options) {
   const Study study = plan_study(file, options.data_directory);
   const ResultsLayout layout = layout_of(file, study);
-  for (const std::string& note : study.notes) fmt::print(stderr, "{}\n", note);
+  for (const std::string& note : study.notes) log_line("{}", note);
   double task_bytes = 0;
   for (const Task& task : study.plan.tasks()) task_bytes = std::max(task_bytes, task.cost.bytes);
   const double rank_bytes = peak_memory_so_far() + task_bytes;
 
   std::vector<GraphTask> graph = graph_of(study.plan);
   if (const auto earlier = open_earlier_results(options.results, layout, options.may_discard)) {
-    mark_finished(graph, study.plan, earlier->index);
+    for (TaskId id = 0; id < graph.size(); ++id) {
+      graph[id].done = earlier->changes.finished_as[id].has_value();
+    }
   }
   const double extra_seconds = calibrate(graph, study.plan);
   const TaskQueue queue(graph);

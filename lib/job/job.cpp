@@ -13,7 +13,8 @@
 #include "job/task_runner.h"
 #include "schedule/cpus.h"
 #include "schedule/scheduler.h"
-#include "store/lock.h"
+#include "store/locking/guard.h"
+#include "store/locking/lock.h"
 #include "system/log.h"
 #include "system/memory.h"
 #include "system/threads.h"
@@ -148,10 +149,12 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
   TaskTally tally{.total = graph.size(), .done = graph.size()};
   // A finished study is not opened for writing, so it may be read-only.
   const bool has_work = !std::ranges::all_of(graph, &GraphTask::done);
+  std::optional<ResultsGuard> guard;
   if (!ranks.broadcast(has_work ? "work" : "").empty()) {
     std::optional<FileDescriptor> results;
     ranks.together([&] {
       if (!ranks.is_root()) lock.emplace(options.results, ResultsLock::Role::joining);
+      if (ranks.is_root()) guard.emplace(options.results);
       results.emplace(options.results, O_RDWR);
     });
     ResultsWriter writer(*results, layout);
@@ -161,10 +164,12 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
                     [&](std::span<const TaskId> tasks) { return runner.commit(tasks); }};
     release_threads();
     tally = run_graph(ranks, graph, work, ProgressLog());
+    if (guard) guard->save_foreign_changes();
   }
   if (!ranks.is_root()) return exit_done;
   if (graph.empty()) return conclude_stopped("before any task began", options);
-  if (tally.done == tally.total) checkpoints.clear();
+  if (guard) guard->confirm(tally.done);
+  if (tally.done == tally.total) checkpoints.clear(layout.index.tasks);
   return conclude(tally, running.seconds(), options);
 }
 

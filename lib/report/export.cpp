@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "data/formats/npy.h"
-#include "report/output_folder.h"
 #include "report/topic.h"
+#include "system/output_files.h"
 #include "text/escaping.h"
 
 namespace abstrata {
@@ -62,8 +62,8 @@ size_t export_arrays(const Pool& pool, const std::filesystem::path& folder) {
   }
   std::vector<std::string> names;
   for (const auto& [name, write] : exports.writers) names.push_back(name);
-  claim_output_files(folder, names);
-  for (const auto& [name, write] : exports.writers) write(folder / name);
+  const OutputFiles files(folder, names);
+  for (const auto& [name, write] : exports.writers) files.write(name, write);
   return names.size();
 }
 

@@ -2,10 +2,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "core/checkpoint.h"
 #include "core/digest.h"
+#include "store/entry.h"
 
 namespace abstrata {
 
@@ -26,13 +28,14 @@ class CheckpointFolder {
   std::optional<SavedState> load(Digest task) const;
   void save(Digest task, SavedState state) const;
   void remove(Digest task) const;
-  /// For a finished study: removes all checkpoints, and the folder unless it holds other files.
-  void clear() const;
+  /// For a finished study: removes the checkpoints of its tasks, and the folder if that leaves it
+  /// empty. Those of other tasks may hold days of another run's work, so they stay, with a note.
+  void clear(std::span<const StoredTask> tasks) const;
 
  private:
-  std::filesystem::path file_of(Digest task) const;
-
-  std::filesystem::path folder_;
+  /// The one beside the file itself and then, if that was named by a symbolic link, the one beside
+  /// the link, in which release 0.2.0 saved.
+  std::vector<std::filesystem::path> folders_;
 };
 
 }  // namespace abstrata

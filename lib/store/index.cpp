@@ -1,11 +1,12 @@
 #include "store/index.h"
 
+#include <algorithm>
+#include <array>
 #include <functional>
 #include <sstream>
 
 #include "core/error.h"
 #include "core/text.h"
-#include "store/migration.h"
 
 namespace abstrata {
 namespace {
@@ -66,8 +67,8 @@ std::vector<Entry> read_entries(const h5::File& file) {
 }
 
 /// Guards the index itself, which no task's record covers.
-Digest index_checksum(const Index& index) {
-  Digest digest = Digest{}.with(index.provenance.study);
+Digest index_checksum(const Index& index, const std::string& study) {
+  Digest digest = Digest{}.with(study);
   for (const auto& [kind, place, group, task] : index.entries) {
     digest =
         digest.with(fmt::format("{}\n{}\n{}\n{} {} {}\n{}\n{}", kind, place.data, place.variant,
@@ -85,7 +86,7 @@ Digest index_checksum(const Index& index) {
 void write_index(const h5::File& file, const Index& index) {
   file.write_text("/format/name", format_name);
   file.write("/format/version", Array(std::vector{results_format_version}));
-  file.write_text("/format/index_checksum", index_checksum(index).hex());
+  file.write_text("/format/index_checksum", index_checksum(index, index.provenance.study).hex());
 
   const Provenance& provenance = index.provenance;
   file.write_text("/study/name", provenance.name);
@@ -129,22 +130,21 @@ Index read_index(const h5::File& file, const std::filesystem::path& path) {
     index.tasks.push_back({Digest::from_hex(digests[i]), definitions.at(i), seconds.at(i)});
     index.locations.push_back({groups.at(i), lines_of(arrays.at(i))});
   }
-  if (file.read_text("/format/index_checksum") != index_checksum(index).hex()) {
+  if (file.read_text("/format/index_checksum") !=
+      index_checksum(index, index.provenance.study).hex()) {
     refuse("the list of results in {} is damaged. Restore a copy, or run the study anew with -o.",
            path.string());
   }
   return index;
 }
 
-std::map<Digest, size_t> finished_tasks(const Index& index) {
-  std::map<Digest, size_t> finished;
-  for (size_t task = 0; task < index.tasks.size(); ++task) {
-    if (index.tasks[task].state == TaskState::done)
-      finished[current_digest(index.tasks[task])] = task;
-  }
-  return finished;
+bool is_in_index(const std::string& path) {
+  return std::ranges::any_of(std::array{"/format/", "/study/", "/entries/", "/tasks/"},
+                             [&](const char* group) { return path.starts_with(group); });
 }
 
-bool same_content(const Index& a, const Index& b) { return index_checksum(a) == index_checksum(b); }
+bool same_results(const Index& a, const Index& b) {
+  return index_checksum(a, "") == index_checksum(b, "");
+}
 
 }  // namespace abstrata

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -31,10 +30,10 @@ void write_index(const h5::File& file, const Index& index);
 /// Refuses a file that is not a results file of this or an earlier format.
 Index read_index(const h5::File& file, const std::filesystem::path& path);
 
-/// The position of each finished task, by its digest.
-std::map<Digest, size_t> finished_tasks(const Index& index);
+/// Whether a path lies in one of the groups that hold the index.
+bool is_in_index(const std::string& path);
 
-/// Whether both describe the same results in the same places, whatever the build or input paths.
-bool same_content(const Index& a, const Index& b);
+/// Whether both describe the same results in the same places, whatever their provenance.
+bool same_results(const Index& a, const Index& b);
 
 }  // namespace abstrata

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,11 +24,19 @@ struct ResultsLayout {
 /// The size of the file, to within a few percent.
 double file_bytes(const ResultsLayout& layout);
 
+/// The results that a new file takes over from the one that it replaces.
+struct Inheritance {
+  const OpenResults& from;
+  /// For each task of the new file, the finished task of the old one that is the same.
+  std::vector<std::optional<size_t>> tasks;
+  bool keeps_old_file = false;  ///< Beside the new one, under a name that `lay_out` prints.
+};
+
 /// Replaces the file at `path`, whole or not at all, by one with this layout and all its space
-/// reserved. It takes over each sound finished task of `earlier` that has a digest of this layout.
-/// Returns which tasks are finished. After a stop signal it throws `Stopped` and changes nothing.
+/// reserved. Returns which tasks are finished: those of `earlier` that are sound. What users added
+/// to that file is kept too. After a stop signal it throws `Stopped` and changes nothing.
 std::vector<bool> lay_out(const std::filesystem::path& path, const ResultsLayout& layout,
-                          const OpenResults* earlier = nullptr);
+                          const Inheritance* earlier = nullptr);
 
 /// Removes what `lay_out` left beside `path` if it was killed.
 void remove_unfinished_layout(const std::filesystem::path& path);

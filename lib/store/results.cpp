@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "store/lock.h"
+#include "store/locking/lock.h"
 #include "store/open_results.h"
 
 namespace abstrata {

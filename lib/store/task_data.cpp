@@ -10,8 +10,6 @@
 namespace abstrata {
 namespace {
 
-constexpr const char* scalars_name = "scalars";
-
 struct ScalarRow {
   std::array<char, Scalar::quantity_bytes> quantity{};
   std::array<char, Scalar::item_bytes> item{};

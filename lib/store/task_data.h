@@ -11,6 +11,7 @@
 
 namespace abstrata {
 
+constexpr const char* scalars_name = "scalars";
 constexpr size_t scalar_bytes = 256;
 
 /// The datasets of one task.

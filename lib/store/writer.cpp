@@ -8,19 +8,12 @@
 #include "core/error.h"
 
 namespace abstrata {
-namespace {
-
-/// MPI-IO layers abort on long paths or read "name:" as a driver. This alias has neither problem.
-std::string plain_alias(const FileDescriptor& file) {
-  return fmt::format("/proc/self/fd/{}", file.get());
-}
-
-}  // namespace
 
 ResultsWriter::ResultsWriter(const FileDescriptor& results, const ResultsLayout& layout)
     : layout_(layout),
       descriptor_(results),
-      file_(h5::File::open_on_all_ranks(plain_alias(descriptor_))),
+      // MPI-IO layers abort on long paths, or read "name:" as a driver.
+      file_(h5::File::open_on_all_ranks(results.alias())),
       records_(file_) {}
 
 Record ResultsWriter::new_record(size_t task, TaskState state, double seconds) const {

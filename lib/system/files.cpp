@@ -1,6 +1,7 @@
 #include "system/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -22,6 +23,10 @@ FileDescriptor::FileDescriptor(const std::filesystem::path& path, int flags)
 
 FileDescriptor::~FileDescriptor() { close(descriptor_); }
 
+std::filesystem::path FileDescriptor::alias() const {
+  return fmt::format("/proc/self/fd/{}", descriptor_);
+}
+
 void FileDescriptor::write(std::span<const std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
@@ -35,8 +40,9 @@ void FileDescriptor::sync() const {
     fail("cannot write {}: {}", path_.string(), std::strerror(errno));
 }
 
-PendingFile::PendingFile(std::filesystem::path target)
-    : target_(std::move(target)), partial_(target_.string() + ".partial") {}
+// Users do name files "x.partial".
+PendingFile::PendingFile(const std::filesystem::path& target)
+    : target_(behind_links(target)), partial_(target_.string() + ".abstrata-partial") {}
 
 PendingFile::~PendingFile() {
   std::error_code ignored;
@@ -63,6 +69,35 @@ TemporaryFolder::TemporaryFolder() {
 TemporaryFolder::~TemporaryFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path behind_links(std::filesystem::path path) {
+  constexpr int most_links = 40;
+  std::error_code unreachable;
+  for (int links = 0; std::filesystem::is_symlink(path, unreachable); ++links) {
+    if (links == most_links) refuse("{} is a link that leads back to itself.", path.string());
+    path = path.parent_path() / std::filesystem::read_symlink(path);
+  }
+  return path;
+}
+
+bool is_write_protected(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return false;
+  return (status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0 || access(path.c_str(), W_OK) != 0;
+}
+
+std::filesystem::path unused_name(const std::string& prefix) {
+  for (size_t number = 1;; ++number) {
+    std::filesystem::path name = prefix + std::to_string(number);
+    if (!std::filesystem::exists(std::filesystem::symlink_status(name))) return name;
+  }
+}
+
+void copy_whole(const std::filesystem::path& from, const std::filesystem::path& to) {
+  PendingFile copy(to);
+  std::filesystem::copy_file(from, copy.path(), std::filesystem::copy_options::overwrite_existing);
+  copy.publish();
 }
 
 std::string read_file(const std::filesystem::path& path) {

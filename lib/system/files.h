@@ -17,6 +17,8 @@ class FileDescriptor {
   ~FileDescriptor();
 
   int get() const { return descriptor_; }
+  /// A short, plain path that opens the same file again, even if it has lost its name.
+  std::filesystem::path alias() const;
   void write(std::span<const std::byte> bytes) const;
   /// Returns once all that was written to the file, through any descriptor, is on the disk.
   void sync() const;
@@ -27,9 +29,10 @@ class FileDescriptor {
 };
 
 /// A file that takes its place whole or not at all: write to `path()`, then `publish()`.
+/// Through a symbolic link, it is the link's target that is replaced.
 class PendingFile {
  public:
-  explicit PendingFile(std::filesystem::path target);
+  explicit PendingFile(const std::filesystem::path& target);
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile();
@@ -57,6 +60,18 @@ class TemporaryFolder {
  private:
   std::filesystem::path path_;
 };
+
+/// Where a symbolic link leads, whether or not a file is there. Any other path stays as it is.
+std::filesystem::path behind_links(std::filesystem::path path);
+
+/// Whether the file exists and this user may not write it or, which stops root too, no one may.
+bool is_write_protected(const std::filesystem::path& path);
+
+/// `prefix` followed by the first number that makes it the name of nothing.
+std::filesystem::path unused_name(const std::string& prefix);
+
+/// Copies a file, whole or not at all.
+void copy_whole(const std::filesystem::path& from, const std::filesystem::path& to);
 
 std::string read_file(const std::filesystem::path& path);
 

@@ -56,9 +56,9 @@ def test_an_export_that_cannot_be_written_fails_and_keeps_the_earlier_file():
     summary("images.h5", "--export", "out")
     limited = ["bash", "-c", 'trap "" XFSZ; ulimit -f 4; exec "$@"', "bash"]
     words = command("abstrata-summary", "images.h5", "--export", "out")
-    assert "states.npy.partial: File too large" in run([*limited, *words], code=1).stderr
+    assert "states.npy.abstrata-partial: File too large" in run([*limited, *words], code=1).stderr
     assert np.array_equal(np.load("out/data/images/states.npy"), bits)
-    assert not list(Path("out").rglob("*.partial"))
+    assert not list(Path("out").rglob("*.abstrata-partial"))
 
 
 def test_an_export_replaces_only_its_own_files():

@@ -15,9 +15,9 @@ from stored import children, finished, start, toy, wait_until, write_network_stu
 MOST_SEEDS = 8
 VICTIMS = ["all ranks", "a worker", "rank 0", "mpirun"]
 SIGNS = {
-    "laying out or growing": lambda: Path("study.h5.partial").exists(),
-    "checkpointing": lambda: any(Path("study.h5.checkpoints").glob("*.partial")),
-    "working": lambda: Path("study.h5.lock").exists() and not Path("study.h5.partial").exists(),
+    "laying out or growing": lambda: Path("study.h5.abstrata-partial").exists(),
+    "checkpointing": lambda: any(Path("study.h5.checkpoints").glob("*.abstrata-partial")),
+    "working": lambda: Path("study.h5.lock").exists() and not any(Path().glob("*-partial")),
 }
 
 
@@ -37,7 +37,7 @@ def no_rank_is_alive():
 def kill_once(chance, seeds, victim, moment):
     """Returns what was finished just before the kill, or None if the job ended first."""
     # What an earlier kill left would be taken for this job's signs.
-    for stale in [*Path().glob("**/*.partial"), *Path().glob("*.lock")]:
+    for stale in [*Path().glob("**/*.abstrata-partial"), *Path().glob("*.lock")]:
         stale.unlink()
     job = start("abstrata-toy", f"--set=seeds={seeds}", "--checkpoint-every=0.01", ranks=3)
     while job.poll() is None and not SIGNS[moment]():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import h5py
 import pytest
-from programs import BIN, abstrata, run, summary, write_idx, write_images
+from programs import abstrata, run, summary, write_idx, write_images
 from stored import (
     DONE,
     finished,
@@ -182,7 +182,7 @@ def test_a_failure_is_forgotten_when_the_next_run_starts_without_copying_the_fil
 def test_what_a_killed_layout_left_is_removed():
     write_toy_study(seeds=1)
     toy()
-    Path("study.h5.partial").write_bytes(bytes(100))
+    Path("study.h5.abstrata-partial").write_bytes(bytes(100))
     toy()
     assert sorted(os.listdir()) == ["study.h5", "study.toml"]
 
@@ -192,7 +192,7 @@ def test_a_signal_during_growth_stops_it_and_leaves_the_file_as_it_was():
     toy()
     before = Path("study.h5").read_bytes()
     job = start("abstrata-toy", "--set=seeds=2000")
-    wait_until(Path("study.h5.partial").exists)
+    wait_until(Path("study.h5.abstrata-partial").exists)
     job.terminate()
     assert job.wait() == 75
     assert sorted(os.listdir()) == ["study.h5", "study.toml"]
@@ -226,13 +226,6 @@ def test_a_newer_results_file_is_refused():
         file["format/version"][0] = 99
     assert "format version 99" in toy(code=2).stderr
     assert "Upgrade" in summary("study.h5", code=2).stderr
-
-
-def test_a_file_system_without_locks_is_refused_with_the_remedy():
-    write_toy_study(seeds=1)
-    message = toy(code=2, env={"LD_PRELOAD": str(BIN / "libno_locks.so")}).stderr
-    assert "POSIX locks" in message
-    assert not Path("study.h5").exists()
 
 
 def test_results_behind_a_link_grow_where_they_are():

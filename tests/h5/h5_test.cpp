@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "system/files.h"
 
@@ -31,6 +32,26 @@ TEST(Hdf5, GivesBackArraysAndText) {
   EXPECT_EQ(file.dataset("/other/names").read(Element::text).texts(), names);
   EXPECT_EQ(file.read_text("/title"), "a title");
   EXPECT_FALSE(file.has("/no/such/thing"));
+}
+
+TEST(Hdf5, RowsComeOutTheSameInPiecesOfAnySize) {
+  const TemporaryFolder folder;
+  const h5::File file = h5::File::create(folder.path() / "a.h5");
+  const h5::Type type = h5::Type::of(Element::int64);
+  std::vector<int64_t> values(size_t{5} * 3 * 4);
+  std::iota(values.begin(), values.end(), 1);
+  // From less than a value, through parts of a row, to more than all rows.
+  for (size_t piece_bytes = 4; piece_bytes < 500; piece_bytes += 12) {
+    const h5::Dataset dataset = file.add("/" + std::to_string(piece_bytes), type, {8, 3, 4});
+    dataset.write_rows(2, 5, type, values.data(), piece_bytes);
+    std::vector<int64_t> at_once(values.size());
+    dataset.read_rows(2, 5, type, at_once.data());
+    ASSERT_EQ(at_once, values) << piece_bytes;
+    std::vector<int64_t> in_pieces(values.size());
+    dataset.read_rows(2, 5, type, in_pieces.data(), piece_bytes);
+    ASSERT_EQ(in_pieces, values) << piece_bytes;
+  }
+  static_assert(h5::Dataset::largest_transfer <= INT32_MAX);
 }
 
 TEST(Hdf5, UnwrittenRealsAreNotNumbers) {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "store/lock.h"
+#include "store/locking/lock.h"
 #include "store/results.h"
 #include "support/inputs.h"
 #include "system/files.h"

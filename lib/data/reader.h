@@ -14,8 +14,6 @@ namespace abstrata {
 constexpr size_t most_rows = 2'000'000'000;
 constexpr size_t most_columns = 1'000'000;
 
-using Layout = ReadingOptions;
-
 // A `source` is a file, "-" for standard input, or FILE:/name for one array of an .npz, HDF5 or
 // MATLAB file. The content tells the format, not the file's name. All readers throw `InputError`.
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-#include "data/prepare/selection.h"
+#include "data/sets/selection.h"
 #include "support/inputs.h"
 #include "support/instruction_sets.h"
 

@@ -1,5 +1,5 @@
 #include "data/files.h"
-#include "data/source.h"
+#include "data/sets/source.h"
 
 namespace abstrata {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/text.h"
-#include "data/prepare/selection.h"
+#include "data/sets/selection.h"
 #include "system/memory.h"
 #include "tasks/inputs/data_keys.h"
 #include "tasks/inputs/data_set.h"
@@ -77,7 +77,7 @@ DataRequest read_data_request(const Study& study, const std::string& name) {
   const Settings table = study.settings.table("data").table(name);
   DataRequest request{read_keys<SourceKeys>(table), name, table};
   request.files = find_source_files(request, study.data_directory);
-  request.files.layout = request.reading.layout;
+  request.files.options = request.reading.options;
   request.files.image_width = request.image_width;
   if (table.has("augment"))
     request.augmentation = read_keys<AugmentKeys>(table.table("augment")).moves;

@@ -8,13 +8,13 @@ namespace abstrata {
 void ReadingKeys::declare(Keys& keys) {
   keys.add("threshold", threshold_key, "make bits: 1 where a value is strictly above this",
            {.words = {"median", "random", "none", "auto"}});
-  keys.add("keep", layout.keep,
+  keys.add("keep", options.keep,
            "use only these columns: names or numbers from 1, as in a,b or 3:10",
            {.value_name = "COLUMNS"});
-  keys.add("drop", layout.drop, "leave these columns out", {.value_name = "COLUMNS"});
-  keys.add("samples", layout.samples, "which are the samples, where the shape leaves a doubt",
+  keys.add("drop", options.drop, "leave these columns out", {.value_name = "COLUMNS"});
+  keys.add("samples", options.samples, "which are the samples, where the shape leaves a doubt",
            {.words = {"auto", "rows", "columns"}});
-  keys.add("header", layout.header, "whether the first row holds names, where that is unclear");
+  keys.add("header", options.header, "whether the first row holds names, where that is unclear");
   keys.add("recording", recording, "the samples follow each other in time");
 }
 

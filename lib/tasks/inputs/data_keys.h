@@ -13,7 +13,7 @@ struct ReadingKeys {
   void declare(Keys& keys);
   Threshold threshold() const;
 
-  Layout layout;
+  ReadingOptions options;
   NumberOrWord threshold_key = "auto";
   bool recording = false;
 };

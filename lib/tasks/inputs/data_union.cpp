@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "data/prepare/selection.h"
+#include "data/sets/selection.h"
 #include "tasks/inputs/data_set.h"
 
 namespace abstrata {

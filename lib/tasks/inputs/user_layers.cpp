@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "data/prepare/selection.h"
+#include "data/sets/selection.h"
 #include "quantities/relations.h"
 #include "tasks/inputs/data_keys.h"
 #include "tasks/inputs/data_set.h"
@@ -83,7 +83,7 @@ Samples encode_part(const LayersRequest& request, const LayerPart& part, const R
 
 std::shared_ptr<const Samples> read_part_again(const LayersRequest& request,
                                                const LayerPart& part) {
-  const RawArray array = read_matrix(part.file, request.reading.layout);
+  const RawArray array = read_matrix(part.file, request.reading.options);
   if (array.digest() != part.checksum) {
     refuse("{} has changed since the run began. Put it back, or start a new results file.",
            array.origin);
@@ -126,7 +126,7 @@ void add_layer_part(Study& study, const LayersRequest& request, const LayerPart&
 /// Adds the file's replicates of a layer, and returns a line on what was read.
 std::string add_layer_file(Study& study, const LayersRequest& request, LayerPart part,
                            size_t& held_bytes) {
-  const RawArray array = read_matrix(part.file, request.reading.layout);
+  const RawArray array = read_matrix(part.file, request.reading.options);
   part.coding = std::make_shared<const Coding>(choose_coding(array, request.reading.threshold()));
   if (array.rows() < request.blocks) {
     refuse("{} has {} rows, too few for {} blocks. Lower `blocks`; 0 does without error bars.",

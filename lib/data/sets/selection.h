@@ -6,7 +6,7 @@
 
 #include "data/prepare/encode.h"
 #include "data/prepare/images.h"
-#include "data/source.h"
+#include "data/sets/source.h"
 
 namespace abstrata {
 

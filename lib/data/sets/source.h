@@ -20,7 +20,7 @@ struct SourceFiles {
   };
   Part train;
   Part test;
-  ReadingOptions layout;
+  ReadingOptions options;
   size_t image_width = 0;  ///< For images stored as flat rows.
 
   bool operator==(const SourceFiles&) const = default;

@@ -1,4 +1,4 @@
-#include "data/prepare/selection.h"
+#include "data/sets/selection.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "data/source.h"
+#include "data/sets/source.h"
 
 #include <algorithm>
 
@@ -37,7 +37,7 @@ std::vector<int64_t> labels_for(const RawArray& samples, const RawArray& labels)
 
 LabelledRows load_part(const SourceFiles::Part& part, const SourceFiles& files,
                        std::map<std::string, Digest>& checksums) {
-  LabelledRows rows{read_matrix(part.samples, files.layout)};
+  LabelledRows rows{read_matrix(part.samples, files.options)};
   if (rows.array.extents.size() == 3 && is_emnist(rows.array, part.samples)) {
     permute_axes(rows.array, std::array<size_t, 3>{0, 2, 1});
     rows.array.remarks.emplace_back("EMNIST's transposed images set upright");
@@ -80,8 +80,9 @@ Source load_source(const SourceFiles& files) {
   if (!files.test.samples.empty()) {
     SourceFiles alike = files;
     // A few test rows of many columns lie the same way as the training rows.
-    if (alike.layout.samples == SampleAxis::unstated && alike.layout.unit_axis == 0) {
-      alike.layout.samples = source.train.array.transposed ? SampleAxis::columns : SampleAxis::rows;
+    if (alike.options.samples == SampleAxis::unstated && alike.options.unit_axis == 0) {
+      alike.options.samples =
+          source.train.array.transposed ? SampleAxis::columns : SampleAxis::rows;
     }
     LabelledRows test = load_part(files.test, alike, source.checksums);
     check_same_columns(source.train.array, test.array);

@@ -13,13 +13,6 @@ std::vector<Key> recording_options() {
 
 StudyFile study_of_recording(const Arguments& arguments) {
   const std::string name = "recording";
-  if (!arguments.has("task"))
-    refuse("--task is missing. Give the file of the task's `start end` intervals.");
-  if (!arguments.has("time-unit")) {
-    refuse(
-        "--time-unit is missing: it is never guessed. Give s, ms, us, or a sampling rate such as "
-        "30000Hz.");
-  }
   StudyFile study = StudyFile::parse(name, "");
   study.set({"assemblies", name, "spikes"}, quote_toml(arguments.operands.at(0)), "SPIKES");
   set_keys(study, {"assemblies", name}, recording_options(), arguments);
@@ -43,7 +36,8 @@ Command assemblies_command() {
                  {"epoch", "NAME=FILE", "intervals in which to measure their reactivation", true});
   return {"assemblies",
           "SPIKES",
-          "Finds cell assemblies in `time cell` text or Kilosort's output, and their reactivation.",
+          "Finds cell assemblies in `time cell` text, a Phy folder or an NWB file, and their "
+          "reactivation.",
           "abstrata assemblies spikes.txt --task maze.txt --epoch post=sleep.txt --time-unit ms",
           with_one_file_options(options),
           [](const Arguments& arguments) {

@@ -13,6 +13,7 @@ namespace {
 /// The file's name without its endings, made fit to name a data set.
 std::string data_name_of(const std::string& source) {
   std::filesystem::path file = split_source(source).file;
+  if (file == standard_input) return "stdin";
   if (file.extension() == ".gz") file.replace_extension();
   std::string name = file.stem();
   std::ranges::replace_if(

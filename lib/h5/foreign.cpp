@@ -94,7 +94,8 @@ std::vector<std::string> read_texts(const Dataset& dataset) {
   const Handle space(check(H5Dget_space(dataset.id()), "measure", dataset.name()));
   const auto count = static_cast<size_t>(H5Sget_simple_extent_npoints(space.id()));
   const size_t width = H5Tget_size(type.id());
-  if (dataset.kind() != Dataset::Kind::text || count > INT_MAX / width) {
+  constexpr size_t most_bytes = 1 << 26;  // A damaged shape could claim any number.
+  if (dataset.kind() != Dataset::Kind::text || count > most_bytes / std::max<size_t>(width, 8)) {
     throw Error(dataset.name() + " is not a list of words");
   }
   std::vector<char> bytes(count * width + 1);

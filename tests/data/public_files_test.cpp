@@ -1,5 +1,6 @@
 #include "data/files.h"
 #include "data/sets/source.h"
+#include "data/spikes/spikes.h"
 
 namespace abstrata {
 namespace {
@@ -55,6 +56,17 @@ TEST(PublicFiles, TheRetinaIsARasterOfRepeatsCellsAndBins) {
   EXPECT_THAT(
       size_and_ones(read_bits(test_data("recordings/bint_fishmovie32_100.mat"), {.unit_axis = 2})),
       ElementsAre(283041, 160, 1622436));
+}
+
+TEST(PublicFiles, AnNwbFileAndAPhyFolderKnowTheirUnitOfTime) {
+  REQUIRE_TEST_DATA();
+  const std::string nwb = test_data("recordings/A8604-211122.nwb");
+  const Spikes units = read_spikes(nwb);
+  EXPECT_THAT(units.cell_names(), ElementsAre("6", "191", "206"));
+  EXPECT_EQ(units.times.size(), 21354);
+  EXPECT_EQ(std::ranges::count(units.cells, 0), 11020);
+  EXPECT_NEAR(read_intervals(nwb + ":/epochs/wake").intervals.at(0).end, 1087.5289, 1e-9);
+  EXPECT_EQ(read_spikes(test_data("recordings/phy-template")).time_unit, 1 / 25000.0);
 }
 
 TEST(PublicFiles, SpikeCountsNeedAThreshold) {

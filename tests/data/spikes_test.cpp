@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <cmath>
+
 #include "data/formats/npy.h"
 #include "data/spikes/bins.h"
 #include "support/inputs.h"
@@ -28,14 +30,14 @@ std::vector<float> spike_counts(std::vector<double> times, const std::vector<Int
                                 double width) {
   const std::vector<uint32_t> cells(times.size());
   return std::get<Matrix<float>>(
-             bin_spikes({std::move(times), cells, {"a"}}, intervals, width, true).activity)
+             bin_spikes({std::move(times), cells, {{"a"}}}, intervals, width, true).activity)
       .values;
 }
 
 TEST_F(SpikeFiles, CellsAreNamedByAnyNumberOrWordAndSpikesComeInAnyOrder) {
   const Spikes spikes =
       read_spikes(saved("0.5 tt3\n0.1 10.0\n0.3 2\n0.2 1.0e+01\n0.9 1.10\n0.7 1.1\n0.8 ca1\n"));
-  EXPECT_THAT(spikes.cell_names, ElementsAre("1.1", "1.10", "2", "10", "ca1", "tt3"));
+  EXPECT_THAT(spikes.cell_names(), ElementsAre("1.1", "1.10", "2", "10", "ca1", "tt3"));
   EXPECT_THAT(spikes.cells, ElementsAre(5, 3, 2, 3, 1, 0, 4));
   EXPECT_THAT(spikes.times, ElementsAre(0.5, 0.1, 0.3, 0.2, 0.9, 0.7, 0.8));
 }
@@ -72,7 +74,7 @@ TEST_F(SpikeFiles, KilosortsFilesAreFoundFromTheirFolder) {
   write_npy(folder.path() / "spike_clusters.npy", Array(std::vector<int64_t>{12, 0, 12}));
   const Spikes spikes = read_spikes(folder.path());
   EXPECT_THAT(spikes.times, ElementsAre(30, 5e9, 90));
-  EXPECT_THAT(spikes.cell_names, ElementsAre("0", "12"));
+  EXPECT_THAT(spikes.cell_names(), ElementsAre("0", "12"));
   EXPECT_THAT(spikes.cells, ElementsAre(1, 0, 1));
 }
 
@@ -84,13 +86,106 @@ TEST_F(SpikeFiles, TimesInSinglePrecisionMeanTheirDecimals) {
 }
 
 TEST_F(SpikeFiles, IntervalsAreSortedAndMustNotOverlapOrRunBackwards) {
-  const std::vector<Interval> intervals = read_intervals(saved("5.5 7\n1 5.5\n"));
+  const std::vector<Interval> intervals = read_intervals(saved("5.5 7\n1 5.5\n")).intervals;
   ASSERT_EQ(intervals.size(), 2);
   EXPECT_EQ(intervals[0].start, 1);
   EXPECT_EQ(intervals[1].end, 7);
   EXPECT_THAT(refusal([&] { read_intervals(saved("1 6\n5.5 7\n")); }),
               HasSubstr("line 2: the interval from 5.5 overlaps"));
-  EXPECT_THAT(refusal([&] { read_intervals(saved("100 20\n")); }), HasSubstr("not a duration"));
+  EXPECT_THAT(refusal([&] { read_intervals(saved("100 20\n")); }),
+              HasSubstr("'start' and 'duration'"));
+}
+
+/// 600 spikes of 6 cells, in order of time, each as a line that `line(time, cell)` gives.
+std::string spike_table(const std::string& header, const auto& line) {
+  Random random(test_key(2));
+  std::string text = header + "\n";
+  for (int spike = 0; spike < 600; ++spike) text += line(spike / 20.0, random.below(6)) + "\n";
+  return text;
+}
+
+TEST_F(SpikeFiles, AColumnThatSplitsACellIsNeverIgnored) {
+  const auto path = saved(spike_table("Channel,Unit,Timestamp", [](double time, size_t cell) {
+    return fmt::format("{},{},{}", cell / 2, cell % 2, time);
+  }));
+  EXPECT_THAT(refusal([&] { read_spikes(path); }), HasSubstr("to Channel,Unit;"));
+  EXPECT_THAT(read_spikes(path, {.cell = {"Channel", "Unit"}}).cell_names(),
+              ElementsAre("0/0", "0/1", "1/0", "1/1", "2/0", "2/1"));
+  EXPECT_THAT(read_spikes(path, {.time = "3", .cell = {"Unit"}}).cell_names(),
+              ElementsAre("0", "1"));
+}
+
+TEST_F(SpikeFiles, TimesThatStartAgainInEachTrialAreRefused) {
+  for (const std::string name : {"trial", "k"}) {
+    const auto path = saved(spike_table(name + ",unit,time", [](double time, size_t cell) {
+      return fmt::format("{},{},{}", std::floor(time / 3), cell, std::fmod(time, 3));
+    }));
+    EXPECT_THAT(refusal([&] { read_spikes(path); }), HasSubstr("the times start again"));
+    if (name != "trial") continue;
+    EXPECT_THAT(refusal([&] { read_spikes(path, {.cell = {"unit"}}); }), HasSubstr("each 'trial'"));
+  }
+  EXPECT_THAT(refusal([&] { read_spikes(saved("trial,time\n1,0.5\n2,0.1\n")); }),
+              HasSubstr("--cell-columns"));
+}
+
+TEST_F(SpikeFiles, ColumnsThatDescribeACellASpikeOrAStretchOfTimeAreNamedAsUnused) {
+  const Spikes spikes = read_spikes(saved(
+      spike_table("cell_type,time,amplitude,cell_id,trial,state", [](double time, size_t cell) {
+        return fmt::format("{},{},{},{},{},{}", cell < 2 ? "int" : "pyr", time, std::sin(time),
+                           cell, std::floor(time * 4), time > 10 && time < 20 ? "run" : "rest");
+      })));
+  EXPECT_EQ(spikes.known_cells.size(), 6);
+  EXPECT_EQ(spikes.remarks.back(),
+            "times from column 'time', cells from column 'cell_id', columns 'cell_type', "
+            "'amplitude', 'trial', 'state' not used");
+  EXPECT_THAT(
+      read_spikes(saved("timestamps population node_ids\n0.1 v1 4\n0.2 v1 2\n")).cell_names(),
+      ElementsAre("2", "4"));
+}
+
+TEST_F(SpikeFiles, ASortersRateAndLabelsAreReadAndNoiseIsLeftOut) {
+  write_npy(folder.path() / "spike_times.npy", Array(std::vector<int64_t>{1, 2, 3, 4, 5, 6}));
+  write_npy(folder.path() / "spike_clusters.npy", Array(std::vector<int64_t>{1, 2, 3, 4, 4, 1}));
+  write_file(folder.path() / "params.py", "dtype = 'int16'\r\nsample_rate = 25000. #Hz\r\n");
+  write_file(folder.path() / "cluster_group.tsv", "cluster_id\tgroup\n1\tgood\n2\tnoise\n3\tmua\n");
+  EXPECT_EQ(read_spikes(folder.path()).time_unit, 1 / 25000.0);
+  const auto chosen = [&](const CellChoice& choice) {
+    Spikes spikes = read_spikes(folder.path());
+    choose_cells(spikes, choice);
+    std::string cell_of_each_spike;
+    for (const uint32_t cell : spikes.cells) cell_of_each_spike += spikes.known_cells[cell].name;
+    return cell_of_each_spike;
+  };
+  EXPECT_EQ(chosen({}), "13441");
+  EXPECT_EQ(chosen({.curation = {"all"}}), "123441");
+  EXPECT_EQ(chosen({.curation = {"Good", "mua"}}), "131");
+  EXPECT_EQ(chosen({.keep = {"2:4"}, .drop = {"3"}}), "44");
+  EXPECT_EQ(chosen({.fewest_spikes = 1.5}), "1441");
+  EXPECT_THAT(refusal([&] { chosen({.curation = {"godo"}}); }), HasSubstr("'good'"));
+}
+
+TEST_F(SpikeFiles, IntervalsCanHaveDurationsAndLabels) {
+  EXPECT_THAT(read_intervals(saved("start,duration\n2,15\n")).intervals,
+              ElementsAre(Interval{2, 17}));
+  const std::string events = saved("onset\tduration\tgender\n0.1\t0.2\ta\n0.3\t1\tb\n5\t1\ta\n");
+  EXPECT_THAT(read_intervals(events).remarks.back(), HasSubstr("all labels taken together (a, b)"));
+  EXPECT_THAT(read_intervals(events + ":/a").intervals,
+              ElementsAre(Interval{0.1, 0.3}, Interval{5, 6}));
+  EXPECT_THAT(refusal([&] { read_intervals(events + ":/c"); }), HasSubstr("Choose from: a, b."));
+}
+
+RC_GTEST_PROP(Intervals, TheCommonOnesHoldTheTimesThatBothHold, (uint32_t first, uint32_t second)) {
+  const auto runs_of_ones = [](uint64_t bits) {
+    std::vector<Interval> runs;
+    for (int bit = 0; bit < 32; ++bit) {
+      if ((bits >> bit & 1) == 0) continue;
+      if (runs.empty() || runs.back().end < bit) runs.push_back({static_cast<double>(bit)});
+      runs.back().end = bit + 1;
+    }
+    return runs;
+  };
+  RC_ASSERT(common_intervals(runs_of_ones(first), runs_of_ones(second)) ==
+            runs_of_ones(first & second));
 }
 
 TEST(SpikeBins, ASpikeAtThreeTenthsIsInTheFourthBinOfATenth) {
@@ -131,6 +226,7 @@ TEST(SpikeBins, AbsurdlyManyBinsAreRefusedAtOnce) {
 TEST(SpikeBins, UnitsAndDurationsNeedTheirSuffix) {
   EXPECT_EQ(parse_time_unit("ms"), 1e-3);
   EXPECT_EQ(parse_time_unit("30 kHz"), parse_time_unit("30000Hz"));
+  EXPECT_EQ(parse_time_unit("0.1ms"), parse_time_unit("10kHz"));
   EXPECT_EQ(parse_time_unit("20000hz"), 5e-5);
   EXPECT_EQ(parse_duration("0.25 s"), parse_duration("250ms"));
   for (const char* text : {"", "100", "0s", "-5ms", "infs", "nans", "5 min", "0Hz"}) {

@@ -100,7 +100,7 @@ def test_a_unit_that_is_wrong_by_a_factor_of_1000_is_refused(unit):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ([], "--time-unit is missing"),
+        ([], "(--time-unit) is missing"),
         (["--time-unit", "30000"], "such as 30000Hz"),
         (["--time-unit", "s", "--bin", "100"], "number and its unit"),
         (["--time-unit", "s", "--epoch", "late=late.txt"], "the epoch has no spikes"),

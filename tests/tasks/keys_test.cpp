@@ -88,8 +88,8 @@ std::vector<std::string> values_to_try(const Key& key) {
   // What no type says. One value is enough where others would give the same content.
   const std::map<std::string, std::vector<std::string>> by_name{
       {"threshold", {"0.3", "median", "random"}},
-      {"keep", {"['1:10']"}},
-      {"drop", {"['1:5']"}},
+      {"keep", {"['1:4']"}},
+      {"drop", {"['1:2']"}},
       {"samples", {"columns"}},
       {"header", {"true"}},
       {"rotate", {"45"}},
@@ -97,6 +97,7 @@ std::vector<std::string> values_to_try(const Key& key) {
       {"union", {"['y', 'x']"}},
       {"time_unit", {"500Hz"}},
       {"interval_unit", {"2000Hz"}},
+      {"min_rate", {"1"}},
       {"bin", {"50ms"}},
       {"image_width", {"25"}}};
   if (const auto named = by_name.find(key.name); named != by_name.end()) return named->second;
@@ -127,7 +128,8 @@ class DeclaredKeys : public testing::Test {
       labels += fmt::format("{}\n", row % 3);
     }
     for (int spike = 0; spike < 600; ++spike) {
-      spikes += fmt::format("{:.1f} {}\n", 20000 * random.uniform(), spike % 6 + 1);
+      spikes +=
+          fmt::format("{:.1f} {}\n", 20000 * random.uniform(), spike == 0 ? 7 : spike % 6 + 1);
     }
     write_file(folder / "grey.csv", grey);
     write_file(folder / "labels.csv", labels);

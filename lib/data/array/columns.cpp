@@ -28,6 +28,7 @@ struct ColumnFinder {
   size_t count;
   std::span<const std::string> names;
   const std::string& origin;
+  std::string_view noun;
   std::unordered_multimap<std::string_view, size_t> named = index_names(names);
   bool by_position =
       std::ranges::none_of(names, [](const auto& name) { return as_position(name).has_value(); });
@@ -45,10 +46,10 @@ struct ColumnFinder {
     std::vector<std::string> valid(names.begin(), names.end());
     std::erase(valid, "");
     const bool listable = valid.size() <= 50 || !nearest_word(word, valid).empty();
-    refuse("{} has no column '{}'. {}", origin, word,
+    refuse("{} has no {} '{}'. {}", origin, noun, word,
            listable
                ? suggest(word, valid)
-               : fmt::format("Its columns run from '{}' to '{}'.", valid.front(), valid.back()));
+               : fmt::format("Its {}s run from '{}' to '{}'.", noun, valid.front(), valid.back()));
   }
 
   /// Sets `kept` to `value` for each column that `words` name.
@@ -66,10 +67,11 @@ struct ColumnFinder {
 }  // namespace
 
 std::vector<size_t> choose_columns(size_t count, std::span<const std::string> names,
-                                   const ReadingOptions& options, const std::string& origin) {
+                                   const ReadingOptions& options, const std::string& origin,
+                                   std::string_view noun) {
   std::vector<bool> kept(count, options.keep.empty());
   if (options.chooses_columns()) {
-    const ColumnFinder finder{count, names, origin};
+    const ColumnFinder finder{count, names, origin, noun};
     finder.mark(options.keep, true, kept);
     finder.mark(options.drop, false, kept);
   }
@@ -77,7 +79,7 @@ std::vector<size_t> choose_columns(size_t count, std::span<const std::string> na
   for (size_t column = 0; column < count; ++column) {
     if (kept[column]) columns.push_back(column);
   }
-  if (columns.empty()) refuse("no column of {} is left. Drop fewer.", origin);
+  if (columns.empty()) refuse("no {} of {} is left. Drop fewer.", noun, origin);
   return columns;
 }
 

@@ -60,6 +60,7 @@ std::vector<size_t> bins_before_intervals(std::span<const Interval> intervals, d
 
 std::optional<double> parse_time_unit(std::string_view text) {
   if (const auto seconds = seconds_in_unit(text)) return seconds;
+  if (const auto seconds = parse_duration(text)) return seconds;
   const std::optional<double> rate = take_positive_number(text);
   if (rate && spells(text, "hz")) return 1 / *rate;
   if (rate && spells(text, "khz")) return 1 / (1000 * *rate);
@@ -74,7 +75,7 @@ std::optional<double> parse_duration(std::string_view text) {
 
 BinnedSpikes bin_spikes(const Spikes& spikes, std::span<const Interval> intervals, double width,
                         bool counts) {
-  const size_t cells = spikes.cell_names.size();
+  const size_t cells = spikes.known_cells.size();
   const std::vector<size_t> before =
       bins_before_intervals(intervals, width, 8.0 + (counts ? 4 * cells : 8 * words_for(cells)));
   BinnedSpikes binned;

@@ -10,7 +10,7 @@
 
 namespace abstrata {
 
-/// The seconds in one unit of "s", "ms" or "us", or in one sample at "30000Hz" or "30kHz".
+/// The seconds in one unit of "s", "ms", "us" or "0.1ms", or in one sample at "30000Hz" or "30kHz".
 std::optional<double> parse_time_unit(std::string_view text);
 
 /// The seconds in "100ms", "0.1 s" or "500us", if that is above 0.

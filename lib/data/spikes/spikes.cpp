@@ -1,255 +1,128 @@
 #include "data/spikes/spikes.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <charconv>
-#include <cmath>
-#include <unordered_map>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "data/array/columns.h"
 #include "data/reader.h"
-#include "data/text/table.h"
+#include "data/spikes/formats.h"
+#include "data/text/cells.h"
+#include "data/text/numbers.h"
 
 namespace abstrata {
 namespace {
 
-/// The columns that hold a pair of values, and the words by which a header names each.
-struct PairedColumns {
-  const char* meaning;
-  std::array<std::vector<std::string_view>, 2> words;
-};
-
-/// The only one of `columns` whose name has one of `words` in it.
-std::optional<size_t> column_named_like(const TextShape& shape, std::span<const size_t> columns,
-                                        std::span<const std::string_view> words) {
-  if (shape.names.empty()) return {};
-  std::vector<size_t> found;
-  for (const size_t column : columns) {
-    std::string name = shape.names[column];
-    for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    if (std::ranges::any_of(words,
-                            [&](auto word) { return name.find(word) != std::string::npos; })) {
-      found.push_back(column);
-    }
+Spikes read_any_spikes(const std::filesystem::path& file, const SpikeColumns& columns) {
+  InputFile input(file);
+  const bool is_text = input.kind() == InputFile::Kind::text;
+  if (is_text && columns.clusters.empty()) return read_spike_table(input, columns);
+  if (columns.time || !columns.cell.empty()) {
+    refuse("{} is not read as a table with columns. Leave out `time_column` and `cell_columns`.",
+           input.name());
   }
-  return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+  if (input.kind() == InputFile::Kind::hdf5 && columns.clusters.empty()) {
+    if (std::optional<Spikes> spikes = read_nwb_units(input)) return std::move(*spikes);
+  }
+  return read_spike_array(is_text ? read_text_array(std::move(input.bytes()), input.member())
+                                  : read_stored_array(input),
+                          file, columns.clusters);
 }
 
-std::array<size_t, 2> find_paired_columns(const TextTable& table, const PairedColumns& wanted) {
-  const TextShape& shape = table.shape();
-  std::vector<size_t> columns;
-  for (size_t column = 0; column < table.columns(); ++column) {
-    if (shape.kinds[column] != ColumnKind::blank) columns.push_back(column);
-  }
-  const auto first = column_named_like(shape, columns, wanted.words[0]);
-  const auto second = column_named_like(shape, columns, wanted.words[1]);
-  if (first && second && first != second) return {*first, *second};
-  if (columns.size() == 3 && shape.kinds[columns[0]] == ColumnKind::index)
-    columns.erase(columns.begin());
-  if (columns.size() != 2) {
-    refuse("{} has {} column{}. Give two, {}, or name them '{}' and '{}' in a header.",
-           table.file(), columns.size(), columns.size() == 1 ? "" : "s", wanted.meaning,
-           wanted.words[0][0], wanted.words[1][0]);
-  }
-  if (first != second && (first == columns[1] || second == columns[0]))
-    return {columns[1], columns[0]};
-  return {columns[0], columns[1]};
+bool is_same_label(std::string_view first, std::string_view second) {
+  return spells(first, lower_case(second));
 }
 
-/// The values of an array of times. One in single precision stands for its shortest decimal, as it
-/// would in text: 0.7 must not become 0.69999999.
-std::vector<double> times_in(const RawArray& array) {
-  std::vector<double> times = real_numbers(array);
-  const bool single = std::holds_alternative<std::vector<float>>(array.values);
-  for (size_t i = 0; i < times.size(); ++i) {
-    if (!std::isfinite(times[i])) {
-      refuse("{}: found {}. Remove it.", array.place(i / array.columns(), i % array.columns()),
-             times[i]);
+void check_wanted_curation(const Spikes& spikes, const std::vector<std::string>& wanted) {
+  std::vector<std::string> labels{"all"};
+  for (const Cell& cell : spikes.known_cells) {
+    if (!cell.curation.empty() && std::ranges::count(labels, cell.curation) == 0) {
+      labels.push_back(cell.curation);
     }
-    if (!single) continue;
-    const std::string decimal = fmt::format("{}", static_cast<float>(times[i]));
-    std::from_chars(decimal.data(), decimal.data() + decimal.size(), times[i]);
   }
-  return times;
+  // One sorting of many may happen to lack one of Phy's.
+  if (labels.size() > 1) labels.insert(labels.end(), {"good", "mua", "noise", "unsorted"});
+  for (const std::string& label : wanted) {
+    if (std::ranges::any_of(labels, [&](auto& known) { return is_same_label(known, label); }))
+      continue;
+    refuse("no cell of {} has the curation label '{}'. {}", spikes.origin, label,
+           labels.size() == 1 ? "It has no labels: leave out `curation`." : suggest(label, labels));
+  }
 }
 
-/// Gives each cell a number as it is first met, and puts them in order at the end.
-class CellRegister {
- public:
-  CellRegister(std::string file, Spikes& spikes) : file_(std::move(file)), spikes_(spikes) {}
-
-  void add_spike(double time, std::string_view label) {
-    const auto [known, is_new] = numbers_.try_emplace(std::string(label), names_.size());
-    if (is_new) names_.push_back(cell_name(label));
-    if (names_.size() > most_cells) refuse_as_swapped();
-    spikes_.times.push_back(time);
-    spikes_.cells.push_back(known->second);
-  }
-
-  /// The same for a label that is a number, which is spelt out only when it is first met.
-  void add_numbered_spike(double time, auto label) {
-    const auto [known, is_new] = by_bits_.try_emplace(std::bit_cast<uint64_t>(label));
-    if (is_new) {
-      add_spike(time, fmt::format("{}", label));
-      known->second = spikes_.cells.back();
-      return;
-    }
-    spikes_.times.push_back(time);
-    spikes_.cells.push_back(known->second);
-  }
-
-  void finish() {
-    const auto order = [](const std::string& name) {
-      return std::tuple(parse_number(name).value_or(HUGE_VAL), name.size(), name);
-    };
-    std::vector<std::string>& sorted = spikes_.cell_names = names_;
-    std::ranges::sort(sorted, {}, order);
-    sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
-    if (sorted.size() > 100 && 2 * sorted.size() > spikes_.times.size()) refuse_as_swapped();
-    std::vector<uint32_t> positions;
-    for (const std::string& name : names_) {
-      positions.push_back(std::ranges::lower_bound(sorted, order(name), {}, order) -
-                          sorted.begin());
-    }
-    for (uint32_t& cell : spikes_.cells) cell = positions[cell];
-  }
-
- private:
-  /// 7.0 and 7.000e+00 are the cell 7, but 1.1 and 1.10 are different cells.
-  static std::string cell_name(std::string_view label) {
-    const std::optional<double> number = parse_number(label);
-    if (!number || label.find_first_of(".,") == std::string_view::npos) return cell_text(label);
-    const bool whole = *number == std::round(*number) && std::abs(*number) < 0x1p53;
-    return whole ? std::to_string(std::llround(*number)) : cell_text(label);
-  }
-
-  [[noreturn]] void refuse_as_swapped() const {
-    refuse(
-        "{} names {} different cells in {} spikes. Put the time first and the cell second; at "
-        "most {} cells are taken.",
-        file_, names_.size(), spikes_.times.size(), most_cells);
-  }
-
-  std::string file_;
-  Spikes& spikes_;
-  std::unordered_map<std::string, uint32_t> numbers_;
-  std::unordered_map<uint64_t, uint32_t> by_bits_;
-  std::vector<std::string> names_;
-};
-
-void read_text_spikes(const std::filesystem::path& path, CellRegister& cells, Spikes& spikes) {
-  TextTable table(path);
-  const std::array<size_t, 2> columns = find_paired_columns(
-      table, {"a spike's time and its cell", {{{"time"}, {"cell", "cluster", "neuron", "unit"}}}});
-  table.for_each_row([&](const TextRow& row) {
-    if (is_missing(row.cells[columns[1]])) {
-      refuse("{}: the spike has no cell. Name one, or remove the line.",
-             table.place(row.line, columns[1]));
-    }
-    cells.add_spike(table.number(row, columns[0]), row.cells[columns[1]]);
+bool has_wanted_curation(const Cell& cell, const std::vector<std::string>& wanted) {
+  if (wanted.empty()) return !spells(cell.curation, "noise");
+  return std::ranges::any_of(wanted, [&](const std::string& label) {
+    return spells(label, "all") || is_same_label(cell.curation, label);
   });
-  spikes.remarks = table.shape().remarks;
-}
-
-void read_array_spikes(const std::filesystem::path& path, std::filesystem::path clusters,
-                       CellRegister& cells, Spikes& spikes) {
-  const RawArray array = read_array(path);
-  const std::vector<double> values = times_in(array);
-  spikes.times.reserve(values.size());
-  if (array.columns() == 2 && clusters.empty()) {
-    for (size_t i = 0; i < values.size(); i += 2)
-      cells.add_numbered_spike(values[i], values[i + 1]);
-    return;
-  }
-  if (array.columns() != 1 && array.rows() != 1) {
-    refuse("{} has {} columns. Give the spikes' times alone, or two columns: time and cell.",
-           array.origin, array.columns());
-  }
-  if (clusters.empty()) clusters = path.parent_path() / "spike_clusters.npy";
-  if (!std::filesystem::exists(clusters)) {
-    refuse(
-        "{} has only times, and there is no {}. Say where their cells are with `clusters` "
-        "(--clusters).",
-        array.origin, clusters.string());
-  }
-  const RawArray cluster_array = read_array(clusters);
-  const std::vector<int64_t> numbers = whole_numbers(cluster_array);
-  if (numbers.size() != values.size()) {
-    refuse("{} has {} spikes, but {} has {}. Give two files of the same sorting.", array.origin,
-           values.size(), cluster_array.origin, numbers.size());
-  }
-  for (size_t i = 0; i < values.size(); ++i) cells.add_numbered_spike(values[i], numbers[i]);
-  spikes.remarks.push_back("cells from " + clusters.string());
-  spikes.checksums[clusters.string()] = cluster_array.digest();
-}
-
-/// Intervals, each with the place where it was found.
-using PlacedIntervals = std::vector<std::pair<Interval, std::string>>;
-
-PlacedIntervals read_placed_intervals(const std::filesystem::path& path) {
-  PlacedIntervals intervals;
-  if (path.extension() == ".npy") {
-    const RawArray array = read_array(path);
-    const std::vector<double> times = times_in(array);
-    if (array.columns() != 2 && times.size() != 2) {
-      refuse("{} has the width {}. Give two columns: start and end.", array.origin,
-             array.columns());
-    }
-    for (size_t i = 0; i < times.size(); i += 2)
-      intervals.push_back({{times[i], times[i + 1]}, array.place(i / 2, 0)});
-    return intervals;
-  }
-  TextTable table(path);
-  const std::array<size_t, 2> columns =
-      find_paired_columns(table, {"an interval's start and its end",
-                                  {{{"start", "begin", "onset"}, {"end", "stop", "offset"}}}});
-  table.for_each_row([&](const TextRow& row) {
-    intervals.push_back({{table.number(row, columns[0]), table.number(row, columns[1])},
-                         fmt::format("{}, line {}", table.file(), row.line)});
-  });
-  return intervals;
 }
 
 }  // namespace
 
-Spikes read_spikes(const std::filesystem::path& path, const std::filesystem::path& clusters) {
+std::vector<std::string> Spikes::cell_names() const {
+  std::vector<std::string> names(known_cells.size());
+  std::ranges::transform(known_cells, names.begin(), &Cell::name);
+  return names;
+}
+
+Spikes read_spikes(const std::filesystem::path& source, const SpikeColumns& columns) {
   const std::filesystem::path file =
-      std::filesystem::is_directory(path) ? path / "spike_times.npy" : path;
-  Spikes spikes;
-  CellRegister cells(file.string(), spikes);
-  if (file.extension() == ".npy" || !clusters.empty()) {
-    read_array_spikes(file, clusters, cells, spikes);
-  } else {
-    read_text_spikes(file, cells, spikes);
-  }
-  cells.finish();
+      std::filesystem::is_directory(source) ? source / "spike_times.npy" : source;
+  Spikes spikes = read_any_spikes(file, columns);
   spikes.checksums[file.string()] = Digest{}
                                         .with(std::as_bytes(std::span(spikes.times)))
                                         .with(std::as_bytes(std::span(spikes.cells)))
-                                        .with(join(spikes.cell_names));
+                                        .with(join(spikes.cell_names()));
   return spikes;
 }
 
-std::vector<Interval> read_intervals(const std::filesystem::path& path) {
-  PlacedIntervals placed = read_placed_intervals(path);
-  std::ranges::stable_sort(placed, {}, [](const auto& entry) { return entry.first.start; });
-  std::vector<Interval> intervals;
-  for (const auto& [interval, place] : placed) {
-    if (interval.end < interval.start) {
-      refuse(
-          "{}: the interval ends at {}, before its start at {}. Give the start and the end, not a "
-          "duration.",
-          place, interval.end, interval.start);
-    }
-    if (!intervals.empty() && interval.start < intervals.back().end) {
-      refuse("{}: the interval from {} overlaps the one that ends at {}. Join them into one.",
-             place, interval.start, intervals.back().end);
-    }
-    intervals.push_back(interval);
+void set_cells(Spikes& spikes, const std::vector<std::string>& names) {
+  std::map<std::string_view, uint32_t> wanted;
+  std::vector<Cell> cells;
+  for (const std::string& name : names) {
+    wanted[name] = cells.size();
+    cells.push_back({name});
   }
-  return intervals;
+  std::vector<uint32_t> positions;
+  for (const Cell& cell : spikes.known_cells) {
+    const auto found = wanted.find(cell.name);
+    positions.push_back(found == wanted.end() ? most_cells : found->second);
+    if (found != wanted.end()) cells[found->second] = cell;
+  }
+  spikes.known_cells = std::move(cells);
+  size_t count = 0;
+  for (size_t i = 0; i < spikes.times.size(); ++i) {
+    if (positions[spikes.cells[i]] == most_cells) continue;
+    spikes.times[count] = spikes.times[i];
+    spikes.cells[count++] = positions[spikes.cells[i]];
+  }
+  spikes.times.resize(count);
+  spikes.cells.resize(count);
+}
+
+void choose_cells(Spikes& spikes, const CellChoice& choice) {
+  check_wanted_curation(spikes, choice.curation);
+  const std::vector<std::string> names = spikes.cell_names();
+  std::vector<size_t> kept = choose_columns(
+      names.size(), names, {.keep = choice.keep, .drop = choice.drop}, spikes.origin, "cell");
+  const auto leave_out = [&](std::string_view why, const auto& test) {
+    if (const size_t count = std::erase_if(kept, test); count > 0) {
+      spikes.remarks.push_back(
+          fmt::format("{} cell{} left out {}", count, count > 1 ? "s" : "", why));
+    }
+  };
+  leave_out(
+      choice.curation.empty() ? "as noise, unless `curation` is all" : "by `curation`",
+      [&](size_t cell) { return !has_wanted_curation(spikes.known_cells[cell], choice.curation); });
+  std::vector<double> counts(names.size());
+  for (const uint32_t cell : spikes.cells) ++counts[cell];
+  leave_out("by `min_rate`", [&](size_t cell) { return counts[cell] < choice.fewest_spikes; });
+  std::vector<std::string> kept_names(kept.size());
+  for (size_t i = 0; i < kept.size(); ++i) kept_names[i] = names[kept[i]];
+  set_cells(spikes, kept_names);
+  if (spikes.times.empty()) {
+    refuse("no spike of {} is left ({}). Choose more cells.", spikes.origin, join(spikes.remarks));
+  }
 }
 
 }  // namespace abstrata

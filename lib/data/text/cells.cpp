@@ -191,6 +191,12 @@ bool spells(std::string_view cell, std::string_view word) {
   });
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<uint8_t>(letter)));
+  return lower;
+}
+
 std::string cell_text(std::string_view cell) {
   std::string text(cell);
   replace_all(text, "\"\"", '"');

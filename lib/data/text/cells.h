@@ -41,6 +41,9 @@ bool is_bit_string(std::string_view cell);
 /// Whether `cell` is `word`, which is in lower case, in any case.
 bool spells(std::string_view cell, std::string_view word);
 
+/// Only the letters of ASCII change.
+std::string lower_case(std::string_view text);
+
 /// A cell as a name: UTF-8, with doubled quotes made single.
 std::string cell_text(std::string_view cell);
 

@@ -113,16 +113,6 @@ ColumnRoles column_roles(const TextTable& table, const ReadingOptions& options) 
   return roles;
 }
 
-/// The name of each of `columns`, or its number where it has none.
-std::vector<std::string> names_of(const TextShape& shape, std::span<const size_t> columns) {
-  std::vector<std::string> names;
-  for (const size_t column : columns) {
-    const bool named = !shape.names.empty() && !shape.names[column].empty();
-    names.push_back(named ? shape.names[column] : std::to_string(column + 1));
-  }
-  return names;
-}
-
 /// Refuses what would otherwise be lost, or be taken for a sample, without a word.
 void check_other_columns(const TextTable& table, const ColumnRoles& roles, const TextRow& row) {
   for (const size_t column : roles.blank) {
@@ -213,7 +203,7 @@ RawArray read_chosen_cells(TextTable& table, const ReadingOptions& options) {
   const ColumnRoles roles = column_roles(table, options);
   RawArray array = read_cells(table, roles);
   if (!table.shape().names.empty() || options.chooses_columns()) {
-    array.column_names = names_of(table.shape(), roles.values);
+    array.column_names = table.shape().names_of(roles.values);
   }
   return array;
 }
@@ -259,7 +249,7 @@ void remark_on_unread_columns(const TextTable& table, const ColumnRoles& roles, 
   }
   if (unread.empty()) return;
   array.remarks.push_back(fmt::format("the file's {} left out{}",
-                                      quoted_columns(names_of(table.shape(), unread)),
+                                      quoted_columns(table.shape().names_of(unread)),
                                       turned ? "" : " as an index"));
 }
 

@@ -212,6 +212,16 @@ void remark_on_two_columns(ProbedLines rows, bool header_is_given, TextShape& sh
 
 }  // namespace
 
+std::string TextShape::name_of(size_t column) const {
+  return names.empty() || names[column].empty() ? std::to_string(column + 1) : names[column];
+}
+
+std::vector<std::string> TextShape::names_of(std::span<const size_t> columns) const {
+  std::vector<std::string> found;
+  for (const size_t column : columns) found.push_back(name_of(column));
+  return found;
+}
+
 TextShape find_shape(std::string_view text, const std::string& file, std::optional<bool> header) {
   const TextProbe probe = probe_text(text);
   if (probe.lines.empty()) refuse("{} is empty. Check what wrote it.", file);

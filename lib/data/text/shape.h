@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,10 @@ struct TextShape {
   bool bit_strings = false;        ///< The last column has rows of 0/1 characters.
   LineCursor body;                 ///< Just before the first row of values.
   std::vector<std::string> remarks;
+
+  /// A column's name, or its number where it has none.
+  std::string name_of(size_t column) const;
+  std::vector<std::string> names_of(std::span<const size_t> columns) const;
 };
 
 /// Tells the separator, titles, header and columns from the first lines. `header` says whether

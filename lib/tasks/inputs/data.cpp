@@ -157,6 +157,7 @@ NewDataSet make_data_set(const DataRequest& request, const Source& source) {
   const Coding coding = request.settings.refusing_at(
       "source", [&] { return choose_coding(train.array, request.reading.threshold()); });
   NewDataSet set{request.name, encode_rows(train, chosen, coding, request.augmentation)};
+  set.remarks = omissions("data." + request.name + ".source", train.array.remarks);
   set.remarks.remark(fmt::format("data.{}.source (checksum)", request.name), train.checksum);
   set.facts.recording = request.reading.recording;
   set.facts.image_width = train.image_width;

@@ -14,6 +14,11 @@ void ReadingKeys::declare(Keys& keys) {
   keys.add("drop", options.drop, "leave these columns out", {.value_name = "COLUMNS"});
   keys.add("samples", options.samples, "which are the samples, where the shape leaves a doubt",
            {.words = {"auto", "rows", "columns"}});
+  keys.add("unit_axis", options.unit_axis,
+           "of a raster with trials, from 1: the other axes become samples",
+           {.bounds = {0, 32}, .effect = Effect::location});
+  keys.add("time_axis", options.time_axis, "of such a raster, if it is not the longest other one",
+           {.bounds = {0, 32}, .effect = Effect::location});
   keys.add("header", options.header, "whether the first row holds names, where that is unclear");
   keys.add("recording", recording, "the samples follow each other in time");
 }
@@ -26,6 +31,14 @@ Threshold ReadingKeys::threshold() const {
   return word == "random" ? Threshold{Threshold::Kind::random} : Threshold{};
 }
 
+Definition omissions(const std::string& key, const std::vector<std::string>& remarks) {
+  std::vector<std::string> found = remarks;
+  std::erase_if(found,
+                [](const std::string& remark) { return remark.find("left out") == remark.npos; });
+  if (found.empty()) return {};
+  return Definition().set(key + " (as read)", {"with " + join(found), true});
+}
+
 std::string describe_reading(const RawArray& array, const Coding& coding) {
   std::vector<std::string> remarks = array.remarks;
   if (array.column_names.size() > 1) {
@@ -33,7 +46,7 @@ std::string describe_reading(const RawArray& array, const Coding& coding) {
                                   excerpt(array.column_names.back())));
   }
   return fmt::format("from {}{}; {}", array.origin,
-                     remarks.empty() ? "" : " (" + join(remarks) + ")", coding.description);
+                     remarks.empty() ? "" : " (" + join(remarks, "; ") + ")", coding.description);
 }
 
 }  // namespace abstrata

@@ -18,6 +18,10 @@ struct ReadingKeys {
   bool recording = false;
 };
 
+/// What a reader left out of the input under `key`, for a task's definition. It shows why results
+/// that were stored from the same file do not fit, and the way back to them.
+Definition omissions(const std::string& key, const std::vector<std::string>& remarks);
+
 /// "FILE (remarks); CODING".
 std::string describe_reading(const RawArray& array, const Coding& coding);
 

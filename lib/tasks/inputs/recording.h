@@ -12,7 +12,9 @@ struct RecordingKeys {
   void declare(Keys& keys);
 
   std::filesystem::path spikes;
-  std::filesystem::path clusters;
+  SpikeColumns columns;
+  CellChoice cells;
+  double min_rate = 0;
   std::optional<std::string> time_unit;
   std::optional<std::string> interval_unit;
   NumberOrWord bin = "100ms";
@@ -24,33 +26,40 @@ class Recording {
  public:
   Recording(Study& study, const Settings& table, const RecordingKeys& keys);
 
-  const std::vector<std::string>& cell_names() const { return spikes_.cell_names; }
+  const std::vector<std::string>& cell_names() const { return cell_names_; }
 
   /// "197495 spikes of 21 cells over 1 h 30 min, from FILE".
   const std::string& description() const { return description_; }
+
+  /// What the reader decided.
+  const std::vector<std::string>& remarks() const { return spikes_.remarks; }
 
   struct Epoch {
     BinnedSpikes bins;  ///< Their starts are in seconds.
     std::string description;
   };
 
-  /// Bins the intervals in `file`, given as `key`. Refuses them unless there are bins and spikes.
+  /// Bins the intervals in `file`, given as `key`; with no file, everything from the first spike to
+  /// the last, on the grid that starts at time 0. Refuses an epoch without bins or spikes.
   Epoch bin_epoch(const std::filesystem::path& file, const Settings& table,
                   const std::string& key) const;
 
-  /// Bins everything from the first spike to the last, on the grid that starts at time 0.
-  Epoch bin_all(const Settings& table) const;
+  /// Bins all of another file of spikes, which has the same cells and is read with the same keys.
+  Epoch bin_other_spikes(const std::filesystem::path& file, const Settings& table,
+                         const std::string& key) const;
 
  private:
-  Epoch bin_intervals(const std::vector<Interval>& intervals, const Settings& table,
-                      const std::string& key) const;
+  Epoch bin_intervals(std::vector<Interval> intervals, std::vector<std::string> remarks,
+                      const Settings& table, const std::string& key) const;
 
   Study& study_;
-  double time_unit_;  // These three are in seconds.
-  double interval_unit_;
-  double bin_;
-  bool counts_;
+  Settings table_;
+  RecordingKeys keys_;
+  double bin_;  // In seconds, as the next two are.
+  double time_unit_ = 0;
+  double interval_unit_ = 0;
   Spikes spikes_;
+  std::vector<std::string> cell_names_;
   Interval spanned_;  // From the first spike to the last.
   std::string description_;
 };

@@ -118,6 +118,7 @@ void add_layer_part(Study& study, const LayersRequest& request, const LayerPart&
               digest_of(samples)};
   layer.samples = supply_of(request, part, std::move(samples), held_bytes);
   Task task = facts_task(layer);
+  task.definition.with(omissions("layers." + request.name + ".files", array.remarks));
   task.definition.remark(fmt::format("layers.{}.files (checksum)", request.name), part.checksum);
   study.plan.add(std::move(task));
   study.layers.push_back(std::move(layer));

@@ -16,8 +16,10 @@ namespace {
 struct AssemblyKeys {
   static constexpr auto table = "assemblies.NAME";
   void declare(Keys& keys) {
-    keys.add("task", task, "`start end` intervals in which to find the assemblies",
-             {.required = true});
+    keys.add("task", task,
+             "`start end` intervals in which to find the assemblies; by default all the time");
+    keys.add("epoch_spikes", epoch_spikes, "each epoch's file holds its spikes, not intervals",
+             {.effect = Effect::location});
     recording.declare(keys);
     keys.add("shifts", shifts, "circular shifts behind the threshold and each p-value",
              {.bounds = {0, 1e6}});
@@ -26,6 +28,7 @@ struct AssemblyKeys {
   }
 
   std::filesystem::path task;
+  bool epoch_spikes = false;
   RecordingKeys recording;
   size_t shifts = 999;
   size_t components = 50;
@@ -162,7 +165,9 @@ void plan_assemblies_of(Study& study, const std::string& name, const Settings& t
   study.notes.push_back(fmt::format("{}: {}", name, recording.description()));
   const auto bin_epoch = [&](const Settings& where, const std::string& key,
                              const std::filesystem::path& file) {
-    Recording::Epoch epoch = recording.bin_epoch(file, where, key);
+    Recording::Epoch epoch = keys.epoch_spikes && key != "task"
+                                 ? recording.bin_other_spikes(file, where, key)
+                                 : recording.bin_epoch(file, where, key);
     study.notes.push_back(fmt::format("{}, {}: {}", name, key, epoch.description));
     return std::make_shared<const BinnedSpikes>(std::move(epoch.bins));
   };

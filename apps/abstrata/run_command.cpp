@@ -84,6 +84,7 @@ const Subcommand run_subcommand(run_study_command);
 }  // namespace
 
 std::vector<Option> with_one_file_options(std::vector<Option> own) {
+  own.push_back({"all", "", "show every quantity, in more digits"});
   own.push_back({"csv", "", "print every value as CSV"});
   return with_job_options(std::move(own), "keep the results in this HDF5 file");
 }
@@ -102,8 +103,10 @@ int run_one_file_study(const Arguments& arguments, const std::function<StudyFile
     }
     const ExitCode code = run_job(ranks, file, options);
     if (!ranks.is_root() || code != exit_done) return code;
-    const std::vector files{options.results};
-    arguments.has("csv") ? print_csv(files, std::cout) : print_summary(files, std::cout);
+    const Pool pool({options.results});
+    const Detail detail = arguments.has("all") ? Detail::all : Detail::brief;
+    arguments.has("csv") ? print_csv(pool.read_measurements(), std::cout)
+                         : print_summary(pool, detail, std::cout);
     return code;
   };
   return on_all_ranks([&] { return with_changes(build(), arguments); }, use);

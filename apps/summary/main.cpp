@@ -49,25 +49,26 @@ int summarise(const Arguments& arguments) {
     write_for_other_programs(arguments, pool);
     if (!progress.total.complete()) std::cerr << describe(progress) << ".\n";
   } else {
-    print_summary(pool, std::cout);
+    print_summary(pool, arguments.has("all") ? Detail::all : Detail::brief, std::cout);
   }
   if (progress.total.failed > 0) return exit_failed;
   return arguments.has("watch") && !progress.total.complete() ? exit_can_resume : exit_done;
 }
 
 Command summary_command() {
-  return {
-      .operands = "RESULTS.h5...",
-      .purpose =
-          "Shows a study's progress, its tables with error bars, and the verdicts. Several files\n"
-          "are pooled.",
-      .example = "abstrata-summary paper.h5 --report paper-report",
-      .options = {{"csv", "", "print every scalar, one a row"},
-                  {"report", "DIR", "write report.html, and each figure as PDF, SVG and CSV"},
-                  {"export", "DIR", "write weights, states and couplings as .npy files"},
-                  {"verify", "", "check every checksum"},
-                  {"watch", "", "show progress bars until the job ends, then the results"}},
-      .run = summarise};
+  return {.operands = "RESULTS.h5...",
+          .purpose =
+              "Shows what a study found, in one screen: the verdicts, the main quantities by "
+              "layer, and\n"
+              "warnings. Several files are pooled.",
+          .example = "abstrata-summary paper.h5 --report paper-report",
+          .options = {{"all", "", "show every quantity, and the grounds of each verdict"},
+                      {"csv", "", "print every scalar, one a row"},
+                      {"report", "DIR", "write report.html, and each figure as PDF, SVG and CSV"},
+                      {"export", "DIR", "write weights, states and couplings as .npy files"},
+                      {"verify", "", "check every checksum"},
+                      {"watch", "", "show progress bars until the job ends, then the results"}},
+          .run = summarise};
 }
 
 }  // namespace

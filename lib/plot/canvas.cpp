@@ -60,7 +60,8 @@ template <class Wanted>
 std::string point_lines(const std::vector<PlotPoint>& points, Wanted wanted) {
   std::string lines;
   for (const PlotPoint& point : points) {
-    if (wanted(point)) lines += fmt::format("{} {} {}\n", point.x, point.y, point.error);
+    if (wanted(point))
+      lines += fmt::format("{} {} {} {}\n", point.x, point.y, point.error, point.upper);
   }
   return lines;
 }
@@ -123,6 +124,13 @@ std::vector<std::string> Canvas::plots_of(const Trace& trace) {
       // Its open symbols are too faint in SVG, so filled ones are hollowed.
       add(where([](const PlotPoint& point) { return !point.flags.empty(); }), symbols + "*0.55",
           "#ffffff");
+      break;
+    case Mark::band:
+      add(all, "1:2:4 with filledcurves fillstyle transparent solid 0.25 noborder", colour);
+      add(all, "1:2 with lines lw 0.5", colour);
+      add(all, "1:4 with lines lw 0.5", colour);
+      // A band of one point would have no area.
+      if (trace.points.size() == 1) add(all, "1:2:(0):($4-$2) with vectors nohead lw 4", colour);
       break;
     case Mark::line:
       add(all, "1:2 with lines lw 1.3", colour);

@@ -21,7 +21,8 @@ void prune_panels(std::vector<Panel>& panels) {
     for (Trace& trace : panel.traces) {
       std::erase_if(trace.points, [&](const PlotPoint& point) {
         return (trace.mark != Mark::level && !axis_can_show(panel.x, point.x)) ||
-               (trace.mark != Mark::upright && !axis_can_show(panel.y, point.y));
+               (trace.mark != Mark::upright && !axis_can_show(panel.y, point.y)) ||
+               (trace.mark == Mark::band && !axis_can_show(panel.y, point.upper));
       });
     }
     std::erase_if(panel.traces, [](const Trace& trace) { return trace.points.empty(); });
@@ -47,7 +48,7 @@ void append_panel_csv(std::string& csv, const std::string& letter, const Panel& 
                     csv_name_at(panel.x, point.x), csv_name_at(panel.y, point.y));
   };
   for (const Trace& trace : panel.traces) {
-    for (const PlotPoint& point : trace.points) append(trace.label, point, "");
+    for (const PlotPoint& point : trace.points) append(trace.label, point, csv_number(point.upper));
   }
   for (const Panel& inset : panel.insets) append_panel_csv(csv, letter + " inset", inset);
   if (!panel.picture) return;

@@ -17,11 +17,13 @@ struct PlotPoint {
   double y = 0;
   double error = NAN;    ///< Of y.
   std::set<Flag> flags;  ///< A flagged point gets an open symbol.
+  double upper = NAN;    ///< In a band, whose lower edge is y.
 };
 
 enum class Mark {
   measure,  ///< Symbols with error bars, joined by a line.
   control,  ///< The same with a dashed line.
+  band,     ///< Shaded from each y to its `upper`.
   line,
   dashes,
   dots,

@@ -143,9 +143,15 @@ void draw_legend(Canvas& canvas, const LegendLayout& legend) {
         entry.mark == Mark::control || entry.mark == Mark::dashes || is_guide(entry);
     const bool has_symbol =
         entry.mark == Mark::measure || entry.mark == Mark::control || entry.mark == Mark::dots;
-    if (entry.mark != Mark::dots && middle.flags.empty())
+    if (entry.mark == Mark::band) {
+      samples.push_back({"",
+                         Mark::band,
+                         entry.style,
+                         {{x, y - 3, NAN, {}, y + 3}, {x + 18, y - 3, NAN, {}, y + 3}}});
+    } else if (entry.mark != Mark::dots && middle.flags.empty()) {
       samples.push_back(
           {"", is_dashed ? Mark::dashes : Mark::line, entry.style, {{x, y}, {x + 18, y}}});
+    }
     if (has_symbol) samples.push_back({"", Mark::measure, entry.style, {middle}});
   }
   if (samples.empty()) return;

@@ -92,6 +92,7 @@ std::vector<double> heights_in(const Panel& panel, double from_x) {
       if (point.x < from_x) continue;
       const double error = std::isfinite(point.error) ? point.error : 0;
       heights.insert(heights.end(), {point.y - error, point.y, point.y + error});
+      if (trace.mark == Mark::band) heights.push_back(point.upper);
     }
   }
   return heights;

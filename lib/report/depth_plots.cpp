@@ -71,6 +71,27 @@ Panel DepthPlots::difference(std::string title, std::string label, const Quantit
   return with_level(panel_by_layer(group, std::move(title), std::move(label), points_of), 0);
 }
 
+Panel DepthPlots::bands(std::string title, std::string label, const Quantity& lower,
+                        const Quantity& upper) const {
+  Panel made = panel_by_layer(group, std::move(title), std::move(label), [&](const Series& series) {
+    std::vector<PlotPoint> band;
+    const std::vector<PlotPoint> tops = points_by_layer(series.averages, upper);
+    for (const PlotPoint& low : points_by_layer(series.averages, lower)) {
+      const auto top = std::ranges::find(tops, low.x, &PlotPoint::x);
+      if (top == tops.end() || low.flags.contains(Flag::unconverged) ||
+          top->flags.contains(Flag::unconverged))
+        continue;
+      band.push_back({.x = low.x, .y = low.y, .upper = top->y});
+    }
+    return band;
+  });
+  for (Trace& trace : made.traces) {
+    trace.mark = Mark::band;
+    trace.label += ", bounds";
+  }
+  return made;
+}
+
 Figure DepthPlots::figure(const std::string& name, std::string title, const std::string& caption,
                           std::vector<Panel> panels) const {
   return {name + group.suffix, std::move(title), caption + depth_notes(group), std::move(panels)};

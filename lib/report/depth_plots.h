@@ -24,6 +24,9 @@ struct DepthPlots {
   /// `first` less `second` within each seed, with a line at 0.
   Panel difference(std::string title, std::string label, const Quantity& first,
                    const Quantity& second) const;
+  /// From the mean of `lower` to that of `upper`, in the layers where both are known and converged.
+  Panel bands(std::string title, std::string label, const Quantity& lower,
+              const Quantity& upper) const;
   /// The caption gets a note on error bars and widths.
   Figure figure(const std::string& name, std::string title, const std::string& caption,
                 std::vector<Panel> panels) const;

@@ -29,7 +29,8 @@ std::vector<SeriesGroup> data_groups(const std::vector<Series>& all) {
   std::vector<const Series*> wanted;
   for (const Series& series : all) {
     const bool is_data = series.has_layers() || series.find(data::rows) != nullptr;
-    if (is_data && !DataName::parse(series.data).retrained()) wanted.push_back(&series);
+    if (is_data && !series.is_control() && !DataName::parse(series.data).retrained())
+      wanted.push_back(&series);
   }
   return group_series(wanted);
 }

@@ -18,7 +18,7 @@ struct SeriesGroup {
 /// One group if all fit, else one or more for each variant, the plain one first.
 std::vector<SeriesGroup> group_series(std::vector<const Series*> all);
 
-/// The series of data sets and of their networks or stacks, without retrained ones.
+/// The series of data sets and of their networks or stacks, without retrained ones and controls.
 std::vector<SeriesGroup> data_groups(const std::vector<Series>& all);
 
 /// What topics draw from, and the list that they add to.

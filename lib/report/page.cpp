@@ -8,13 +8,13 @@
 #include <utility>
 
 #include "core/text.h"
+#include "report/overview.h"
 #include "report/summary.h"
 #include "report/tables.h"
 #include "report/warnings.h"
 #include "results/progress.h"
 #include "text/escaping.h"
 #include "text/wording.h"
-#include "verdicts/claims.h"
 #include "verdicts/verdict_text.h"
 
 namespace abstrata {
@@ -68,6 +68,13 @@ std::string html_table(const Table& table) {
     html += is_heading ? "<thead><tr>" + cells + "</tr></thead>\n" : "<tr>" + cells + "</tr>\n";
   }
   return "<div class=\"values\"><table>\n" + html + "</table></div>\n";
+}
+
+std::string html_passages(const std::vector<Passage>& passages) {
+  std::string html;
+  for (const auto& [above, table, below] : passages)
+    html += html_paragraphs(above) + html_table(table) + html_paragraphs(below);
+  return html;
 }
 
 std::string base64_of(std::string_view bytes) {
@@ -129,11 +136,11 @@ std::string figure_html(const Figure& figure, const Drawing& drawing) {
 
 std::string tables_html(const Pool& pool, const Measurements& measurements) {
   const std::vector<Series> all = average_over_seeds(measurements);
-  std::string html = html_paragraphs(table_legend(all));
+  std::string html = html_passages(overview(pool, all));
+  if (!all.empty())
+    html += html_element("h3", "Every quantity") + html_paragraphs(table_legend(all));
   for (const Series& series : all) {
-    html += html_element("h3", title_of(series));
-    for (const auto& [above, table, below] : series_tables(pool, series))
-      html += html_paragraphs(above) + html_table(table) + html_paragraphs(below);
+    html += html_element("h3", title_of(series)) + html_passages(series_tables(pool, series));
   }
   return html;
 }
@@ -178,7 +185,7 @@ void print_page(const Pool& pool, const Measurements& measurements, std::span<co
                 std::span<const Drawing> drawings, std::ostream& out) {
   const std::vector<Warning> warnings = find_warnings(measurements);
   std::vector<std::pair<std::string, std::string>> sections{
-      {"Verdicts", verdicts_html(judge_claims(measurements, pool.study()))},
+      {"Verdicts", verdicts_html(askable_verdicts(pool, measurements))},
       {"Figures", figure_links_html(figures)},
       {"Tables", tables_html(pool, measurements)},
       {"Settings", settings_html(pool)},

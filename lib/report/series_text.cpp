@@ -4,11 +4,12 @@
 
 #include "core/text.h"
 #include "report/tables.h"
+#include "report/topic.h"
 
 namespace abstrata {
 
-SeriesText::SeriesText(const Pool& pool, const Series& series, int most_digits)
-    : pool_(pool), series_(series), most_digits_(most_digits) {
+SeriesText::SeriesText(const Pool& pool, const Series& series, Detail detail)
+    : pool_(pool), series_(series), detail_(detail) {
   for (const Average& average : series.averages) {
     if (average.layer == 0) averages_[{average.quantity, average.item}] = &average;
   }
@@ -35,6 +36,14 @@ std::vector<PooledEntry> SeriesText::entries(const Kind& kind) const {
   std::vector<PooledEntry> found = pool_.finished(kind, series_.data, series_.variant);
   std::erase_if(found, [](const PooledEntry& pooled) { return pooled.place().layer != 0; });
   return found;
+}
+
+SeriesText topic_tables(const Pool& pool, const Series& series, Detail detail) {
+  SeriesText text(pool, series, detail);
+  for (const Topic& topic : all_topics()) {
+    if (topic.tables != nullptr) topic.tables(text);
+  }
+  return text;
 }
 
 std::string names_at_positions(const std::vector<std::string>& names,

@@ -12,15 +12,19 @@
 
 namespace abstrata {
 
+/// One screen, or everything.
+enum class Detail { brief, all };
+
 /// Looks up what a series has at layer 0, and collects the passages that topics make of it.
 class SeriesText {
  public:
-  /// No cell gets more than `most_digits`.
-  SeriesText(const Pool& pool, const Series& series, int most_digits = 17);
+  SeriesText(const Pool& pool, const Series& series, Detail detail = Detail::all);
 
   const Pool& pool() const { return pool_; }
   const Series& series() const { return series_; }
-  int digits(int wanted) const { return std::min(wanted, most_digits_); }
+  /// Whether it is for the one screen, where no cell gets more than three digits.
+  bool brief() const { return detail_ == Detail::brief; }
+  int digits(int wanted) const { return brief() ? std::min(wanted, 3) : wanted; }
 
   /// Null where there is none.
   const Average* find(const Quantity& quantity, const std::string& item = "") const;
@@ -43,9 +47,12 @@ class SeriesText {
  private:
   const Pool& pool_;
   const Series& series_;
-  int most_digits_;
+  Detail detail_;
   std::map<std::pair<std::string, std::string>, const Average*> averages_;
 };
+
+/// What all the topics make of a series.
+SeriesText topic_tables(const Pool& pool, const Series& series, Detail detail);
 
 /// "a, b".
 std::string names_at_positions(const std::vector<std::string>& names,

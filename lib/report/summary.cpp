@@ -1,16 +1,16 @@
 #include "report/summary.h"
 
 #include <fmt/format.h>
-
 #include <algorithm>
+#include <sstream>
 
 #include "core/text.h"
+#include "quantities/controls.h"
 #include "quantities/data.h"
+#include "report/overview.h"
 #include "report/tables.h"
-#include "report/topic.h"
 #include "report/warnings.h"
 #include "results/progress.h"
-#include "text/wording.h"
 #include "verdicts/claims.h"
 #include "verdicts/verdict_text.h"
 
@@ -24,6 +24,38 @@ void print_progress(const Pool& pool, const StudyProgress& progress, std::ostrea
   print_failures(progress, out);
 }
 
+/// A line for each claim, or for each ruling on it where several series are judged.
+void print_rulings(std::span<const Verdict> verdicts, std::ostream& out) {
+  if (verdicts.empty()) return;
+  out << "\nVerdicts on the claims of Caputo and Marsili\n";
+  const bool has_one_subject = std::ranges::all_of(verdicts, [&](const Verdict& verdict) {
+    return subject_of(verdict) == subject_of(verdicts[0]);
+  });
+  for (auto verdict = verdicts.begin(); verdict != verdicts.end();) {
+    const Claim& claim = verdict->claim;
+    std::map<std::string, std::vector<std::string>> subjects;
+    for (; verdict != verdicts.end() && verdict->claim.number == claim.number; ++verdict)
+      subjects[ruling_of(*verdict)].push_back(subject_of(*verdict));
+    const std::string heading = fmt::format("{}. {}", claim.number, claim.statement);
+    if (!has_one_subject) print_paragraph(heading, 2, 4, out);
+    for (const auto& [ruling, names] : subjects) {
+      print_paragraph(fmt::format("{}: {}.", has_one_subject ? heading : join(names), ruling),
+                      has_one_subject ? 2 : 6, 4, out);
+    }
+  }
+}
+
+void print_all_tables(const Pool& pool, std::span<const Series> all, std::ostream& out) {
+  for (const Series& series : all) {
+    print_paragraph(title_of(series), 0, 2, out << '\n');
+    for (const Passage& passage : series_tables(pool, series)) print_passage(passage, out << '\n');
+  }
+  for (const Passage& passage : comparisons(pool, all)) print_passage(passage, out << '\n');
+  const std::vector<std::string> legend = table_legend(all);
+  if (!legend.empty()) out << '\n';
+  for (const std::string& line : legend) print_paragraph(line, 0, 2, out);
+}
+
 }  // namespace
 
 std::string title_of(const Pool& pool) {
@@ -34,23 +66,8 @@ std::string title_of(const Pool& pool) {
   return study;
 }
 
-std::string title_of(const Series& series) {
-  std::string title = series.name();
-  if (const Average* rows = series.find(data::rows)) {
-    title += ", " + counted(static_cast<size_t>(rows->estimate.value), "row");
-    if (!series.has_layers()) title += " of " + counted(static_cast<size_t>(rows->width), "column");
-  }
-  if (series.seeds.empty()) return title;
-  return title + ", " +
-         (series.blocks ? counted(series.seeds.size(), "block") + " of rows"
-                        : numbered("seed", series.seeds));
-}
-
 std::vector<Passage> series_tables(const Pool& pool, const Series& series) {
-  SeriesText text(pool, series);
-  for (const Topic& topic : all_topics()) {
-    if (topic.tables != nullptr) topic.tables(text);
-  }
+  SeriesText text = topic_tables(pool, series, Detail::all);
   // The general tables still have the deeper layers to show.
   if (series.has_layers()) text.shown.clear();
   text.shown.insert({data::rows.name, data::image_width.name});
@@ -59,28 +76,46 @@ std::vector<Passage> series_tables(const Pool& pool, const Series& series) {
   return passages;
 }
 
-void print_summary(const Pool& pool, std::ostream& out) {
+std::vector<Verdict> askable_verdicts(const Pool& pool, const Measurements& measurements) {
+  std::set<std::pair<std::string, std::string>> deep;
+  for (const auto& [place, scalars] : measurements.scalars) {
+    if (place.layer > 1) deep.emplace(place.data, place.variant);
+  }
+  std::vector<Verdict> verdicts = judge_claims(measurements, pool.study());
+  std::erase_if(verdicts, [&](const Verdict& one) {
+    return !deep.contains({one.data, one.variant});
+  });
+  return verdicts;
+}
+
+void print_summary(const Pool& pool, Detail detail, std::ostream& out) {
   const StudyProgress progress = measure_progress(pool);
   const Measurements measurements = pool.read_measurements();
   const std::vector<Series> all = average_over_seeds(measurements);
+  const std::vector<Verdict> verdicts = askable_verdicts(pool, measurements);
+  std::vector<Warning> warnings = find_warnings(measurements);
+
+  std::ostringstream text;
+  if (detail == Detail::all) {
+    print_all_tables(pool, all, text);
+  } else {
+    print_rulings(verdicts, text);
+    for (const Passage& passage : overview(pool, all)) print_passage(passage, text << '\n');
+    std::erase_if(warnings, [](const Warning& one) {
+      return VariantName::parse(one.variant).control.has_value();
+    });
+  }
+  if (!warnings.empty()) text << "\nWarnings\n";
+  for (const Warning& warning : warnings) print_paragraph(describe(warning), 2, 2, text);
+  if (detail == Detail::all) print_verdicts(verdicts, text);
+
+  // Every part starts with a blank line, which a lone answer does without.
   const bool is_one_answer = progress.total.complete() && all.size() == 1 && !all[0].has_layers();
   if (!is_one_answer) print_progress(pool, progress, out);
-  for (const Series& series : all) {
-    if (!is_one_answer) out << '\n';
-    print_paragraph(title_of(series), 0, 2, out);
-    for (const Passage& passage : series_tables(pool, series)) print_passage(passage, out << '\n');
-  }
-  const std::vector<std::string> legend = table_legend(all);
-  if (!legend.empty()) out << '\n';
-  for (const std::string& line : legend) print_paragraph(line, 0, 2, out);
-  const std::vector<Warning> warnings = find_warnings(measurements);
-  if (!warnings.empty()) out << "\nWarnings\n";
-  for (const Warning& warning : warnings) print_paragraph(describe(warning), 2, 2, out);
-  print_verdicts(judge_claims(measurements, pool.study()), out);
-}
-
-void print_summary(const std::vector<std::filesystem::path>& files, std::ostream& out) {
-  print_summary(Pool(files), out);
+  out << text.str().erase(0, is_one_answer ? 1 : 0);
+  if (detail == Detail::all || all.empty()) return;
+  out << (verdicts.empty() ? "\n--all shows every quantity.\n"
+                           : "\n--all shows every quantity, and the grounds of each verdict.\n");
 }
 
 }  // namespace abstrata

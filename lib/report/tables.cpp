@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/text.h"
+#include "quantities/data.h"
 #include "text/wording.h"
 
 namespace abstrata {
@@ -24,18 +25,11 @@ struct FlagNote {
 
 constexpr std::array flag_notes{
     FlagNote{Flag::undersampled, '*',
-             "over a quarter of the rows are states seen once, so this is mostly lack of samples"},
+             "over a quarter of rows are states seen once, so this is mostly lack of samples"},
     FlagNote{Flag::unconverged, '!', "the computation did not pass its own check"},
     FlagNote{Flag::unidentified, '?', "the data do not determine this value"}};
 
 using Averages = std::vector<const Average*>;
-
-template <class T>
-size_t position_or_append(std::vector<T>& known, const T& value) {
-  const auto position = static_cast<size_t>(std::ranges::find(known, value) - known.begin());
-  if (position == known.size()) known.push_back(value);
-  return position;
-}
 
 bool lacks_seeds(const Series& series, const Average& average) {
   return average.layer > 0 && average.estimate.count > 0 &&
@@ -96,12 +90,37 @@ Passage family_passage(const Series& series, const Averages& averages) {
 
 }  // namespace
 
-std::string format_cell(const Average& average, const Estimate& estimate, int digits) {
-  std::string cell = format_estimate(estimate, digits);
-  for (const FlagNote& note : flag_notes) {
-    if (average.flags.contains(note.flag)) cell += note.mark;
+std::string title_of(const Series& series) {
+  std::string title = series.name();
+  if (const Average* rows = series.find(data::rows)) {
+    title += ", " + counted(static_cast<size_t>(rows->estimate.value), "row");
+    if (!series.has_layers()) title += " of " + counted(static_cast<size_t>(rows->width), "column");
   }
-  return cell;
+  if (series.seeds.empty()) return title;
+  return title + ", " +
+         (series.blocks ? counted(series.seeds.size(), "block") + " of rows"
+                        : numbered("seed", series.seeds));
+}
+
+std::string flag_marks(const std::set<Flag>& flags) {
+  std::string marks;
+  for (const FlagNote& note : flag_notes) {
+    if (flags.contains(note.flag)) marks += note.mark;
+  }
+  return marks;
+}
+
+std::vector<std::string> flag_legend(const std::set<Flag>& flags) {
+  std::vector<std::string> lines;
+  for (const auto& [flag, mark, meaning] : flag_notes) {
+    if (flags.contains(flag))
+      lines.push_back(fmt::format("{} {}: {}.", mark, flag_name(flag), meaning));
+  }
+  return lines;
+}
+
+std::string format_cell(const Average& average, const Estimate& estimate, int digits) {
+  return format_estimate(estimate, digits) + flag_marks(average.flags);
 }
 
 std::vector<Passage> general_tables(const Series& series, const std::set<std::string>& left_out) {
@@ -144,10 +163,7 @@ std::vector<std::string> table_legend(std::span<const Series> all) {
         "error over blocks. Verdicts rest on the blocks.");
   }
   if (seeds_are_lacking) lines.emplace_back("(2): only 2 seeds have this value.");
-  for (const auto& [flag, mark, meaning] : flag_notes) {
-    if (flags.contains(flag))
-      lines.push_back(fmt::format("{} {}: {}.", mark, flag_name(flag), meaning));
-  }
+  for (std::string& line : flag_legend(flags)) lines.push_back(std::move(line));
   return lines;
 }
 

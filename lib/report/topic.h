@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ struct Topic {
   std::string (*answer)(SeriesText&) = nullptr;
   /// Adds the passages that need a layout of their own.
   void (*tables)(SeriesText&) = nullptr;
+  /// Passages that span series, such as a table of all recordings. Often none.
+  std::vector<Passage> (*comparison)(const Pool&, std::span<const Series>) = nullptr;
   void (*figures)(FigureBook&) = nullptr;
   void (*exports)(Exports&) = nullptr;
   /// The problem and the advice, if a value of any quantity calls for them.

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "results/pool.h"
 #include "text/escaping.h"
 
 namespace abstrata {
@@ -19,10 +18,6 @@ void print_csv(const Measurements& measurements, std::ostream& out) {
                          csv_number(scalar.error), flag_name(scalar.flag));
     }
   }
-}
-
-void print_csv(const std::vector<std::filesystem::path>& files, std::ostream& out) {
-  print_csv(Pool(files).read_measurements(), out);
 }
 
 }  // namespace abstrata

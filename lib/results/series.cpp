@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "quantities/controls.h"
 #include "quantities/relations.h"
 
 namespace abstrata {
@@ -96,6 +97,8 @@ Estimate Average::shown() const {
   const double divisor = declared().per_unit() ? static_cast<double>(width) : 1;
   return {estimate.value / divisor, estimate.error / divisor};
 }
+
+bool Series::is_control() const { return VariantName::parse(variant).control.has_value(); }
 
 const Average* Series::find(const Quantity& quantity) const {
   const auto found = std::ranges::find(averages, quantity.name, &Average::quantity);

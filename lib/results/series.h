@@ -36,6 +36,8 @@ struct Series {
   bool blocks = false;
 
   std::string name() const { return series_name(data, variant); }
+  /// Whether it is a null that stands beside another series.
+  bool is_control() const;
   bool has_layers() const { return averages.back().layer > 0; }
   /// The first average of this quantity, or null.
   const Average* find(const Quantity& quantity) const;

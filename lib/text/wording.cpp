@@ -47,6 +47,26 @@ std::string format_estimate(const Estimate& estimate, int digits) {
   return fmt::format("{:.{}f}±{:.{}f}", mean, places, error, places);
 }
 
+std::string format_briefly(const Estimate& estimate, int most_places) {
+  const double value = estimate.value;
+  const double error = std::isfinite(estimate.error) ? estimate.error : 0;
+  const double size = std::max(std::abs(value), error);
+  const bool is_count = error == 0 && value == std::round(value);
+  if (!std::isfinite(value) || is_count || size >= 1e7) return format_estimate(estimate, 3);
+  int places = 2 - magnitude(size);
+  // An error from a few seeds has one digit, unless that is a 1.
+  if (error > 0) places = std::min(places, -magnitude(error / 1.95));
+  if (places > 5 && most_places > 5) return format_estimate(estimate, 3);
+  places = std::clamp(places, 0, most_places);
+  const double scale = std::pow(10, places);
+  std::string text = fmt::format("{:.{}f}", std::round(value * scale) / scale + 0., places);
+  const double last_digits = std::round(error * scale);
+  if (last_digits == 0) return text;
+  // Where the error spans the decimal point, it keeps its own.
+  return error >= 1 ? fmt::format("{}({:.{}f})", text, error, places)
+                    : fmt::format("{}({})", text, last_digits);
+}
+
 std::string counted(size_t count, const std::string& noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

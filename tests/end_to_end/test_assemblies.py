@@ -80,7 +80,7 @@ def test_kilosort_counts_give_what_numpy_computes():
 def test_independent_cells_have_no_assembly():
     write_recording()
     words = ["spikes.txt", "--task", "pre.txt", "--epoch", "post=post.txt", "--time-unit", "s"]
-    assert "0 assemblies" in abstrata("assemblies", *words).stdout
+    assert "0 assemblies" in abstrata("assemblies", *words, "--all").stdout
 
 
 def test_an_epoch_that_outlasts_the_recording_is_refused():

@@ -62,7 +62,7 @@ def test_breadth_can_be_added_to_a_finished_study():
     assert found == {(*pair, layer) for pair in pairs for layer in "1234"}
     place = {"data": "few", "seed": 1, "layer": 4}
     assert value(rows, "breadth.kl", **place) == value(rows, "hfm.kl", **place)
-    text = summary("study.h5").stdout
+    text = summary("study.h5", "--all").stdout
     assert "both against few: " in text and "both against other: " in text
     assert len(re.findall(r"control, at equal row counts: [+-]", text)) == 2
 
@@ -113,7 +113,7 @@ def test_layers_that_differ_only_in_width_never_make_a_claim_hold(kind, rows, me
     abstrata("run", "study.toml", "--threads", 1)
     for path in Path().glob("*.npy"):
         path.unlink()
-    text = summary("study.h5").stdout
+    text = summary("study.h5", "--all").stdout
     rulings = dict(re.findall(r"Claim (\w+)\..*?fake: (.*?)\.\n", text, re.DOTALL))
     assert set(rulings) == {"1", "1b", "3", "5"}
     assert "holds" not in rulings.values()

@@ -105,7 +105,7 @@ def test_a_study_gets_every_figure_with_the_numbers_of_its_results(whole_study):
         *(f"{family}_{data}" for family in each for data in "ab"),
     }
     assert Page().all("h2", "id") == ["Verdicts", "Figures", "Tables", "Settings", "Warnings"]
-    for ruling in re.findall(r"^  a: (\w+)", summary("study.h5").stdout, re.MULTILINE):
+    for ruling in re.findall(r"^  a: (\w+)", summary("study.h5", "--all").stdout, re.MULTILINE):
         assert ruling in Page().text
 
     Path("study.csv").write_text(summary("study.h5", "--csv").stdout)

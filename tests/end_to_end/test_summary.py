@@ -1,6 +1,7 @@
 """abstrata-summary on real results files: tables, CSV, pooling, verifying and watching."""
 
 import io
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import h5py
 import pandas as pd
 import pytest
-from programs import abstrata, command, csv_rows, summary, write_images
+from programs import abstrata, command, csv_rows, summary, value, write_images
 from stored import start, toy, wait_until, write_toy_study
 
 STUDY = """
@@ -33,7 +34,7 @@ def images():
 
 def test_tables_give_the_mean_and_standard_error_of_the_csv_for_each_variant(images):
     run_images("study.h5")
-    text = summary("study.h5").stdout
+    text = summary("study.h5", "--all").stdout
     assert max(map(len, text.splitlines())) <= 100
     table = pd.read_csv(io.StringIO(summary("study.h5", "--csv").stdout))
     for variant, title in [("base", "\nimages, "), ("quick", "\nimages (quick), ")]:
@@ -46,6 +47,47 @@ def test_tables_give_the_mean_and_standard_error_of_the_csv_for_each_variant(ima
         assert len(kl) == 3
         assert (float(mean), float(error)) == pytest.approx((kl.mean(), kl.sem()), abs=rounding)
     assert "images (quick): " in text[text.index("Claim 1.") :]
+
+
+def test_one_data_set_takes_one_screen_with_the_verdicts_first_and_no_internal_name():
+    write_images("images.idx")
+    Path("study.toml").write_text(STUDY.split("variant")[0])
+    run_images("study.h5", "network.layers=[13,12,11,10,9,8,7,6,5,4]")
+    text = summary("study.h5").stdout
+    assert len(text.splitlines()) <= 45 and max(map(len, text.splitlines())) <= 100
+    assert text.index("Layers approach the HFM with depth: ") < text.index("from HFM")
+    names = {row["quantity"] for row in csv_rows(summary("study.h5", "--csv").stdout)}
+    assert [name for name in names if "." in name and name in text] == []
+
+
+def test_variants_are_compared_in_one_table_with_the_digits_that_the_error_supports(images):
+    run_images("study.h5")
+    table = pd.read_csv(io.StringIO(summary("study.h5", "--csv").stdout))
+    lines = [re.split(" {2,}", line.strip()) for line in summary("study.h5").stdout.splitlines()]
+    heading = next(line for line in lines if "g" in line)
+    for variant, name in [("base", "images"), ("quick", "images (quick)")]:
+        g = table.query(f"quantity == 'hfm.g' and layer == 3 and variant == '{variant}'").value
+        row = next(line for line in lines if line[:3] == ["3", name, "4"])
+        mean, error = re.match(r"(.*)\((\d+)\)", row[heading.index("g")]).groups()
+        step = 10.0 ** -len(mean.split(".")[1])
+        assert (float(mean), int(error) * step) == pytest.approx((g.mean(), g.sem()), abs=step / 2)
+        assert int(error) < 20
+
+
+def test_claims_about_depth_are_not_listed_for_one_layer(images):
+    run_images("study.h5", "network.layers=[4]")
+    for options in ([], ["--all"]):
+        assert "Verdicts" not in summary("study.h5", *options).stdout
+
+
+def test_a_one_file_command_leads_with_its_answer():
+    write_images("images.idx")
+    kl = value(csv_rows(abstrata("hfm", "images.idx", "--csv").stdout), "hfm.kl") / 36
+    first, *rest = abstrata("hfm", "images.idx").stdout.splitlines()
+    assert f"{kl:.3g}" in first and "HFM" in first and len(rest) < 25
+    assert "hfm.mean_level" in abstrata("hfm", "images.idx", "--all").stdout
+    # Beta(4, 8) has the mean 1/3 and the standard deviation 0.1307.
+    assert "the rate is 0.33±0.13" in abstrata("rate", 3, 10).stdout.splitlines()[0]
 
 
 def test_pooled_files_equal_one_study_of_all_their_seeds(images):

@@ -17,6 +17,20 @@ TEST(Estimates, ShowNoErrorAsZeroAndNoDigitThatItMakesMeaningless) {
   EXPECT_EQ(format_estimate({0, 0.5}, 4), "0.00±0.50");
 }
 
+TEST(Estimates, InBriefHaveTheirErrorInTheLastDigits) {
+  EXPECT_EQ(format_briefly({0.29641, 0.0032}), "0.296(3)");
+  EXPECT_EQ(format_briefly({0.29641, 0.0132}), "0.296(13)");
+  EXPECT_EQ(format_briefly({0.29641, 0.032}), "0.30(3)");
+  EXPECT_EQ(format_briefly({0.29641, 1e-5}), "0.296");
+  EXPECT_EQ(format_briefly({0.29641, NAN}), "0.296");
+  EXPECT_EQ(format_briefly({12.34, 1.5}), "12.3(1.5)");
+  EXPECT_EQ(format_briefly({-1234.4, 25}), "-1234(25)");
+  EXPECT_EQ(format_briefly({0, 0}), "0");
+  EXPECT_EQ(format_briefly({0.54, NAN}), "0.540");
+  EXPECT_EQ(format_briefly({-8e-6, NAN}, 3), "0.000");
+  EXPECT_EQ(format_briefly({8e-6, NAN}), "8e-06");
+}
+
 TEST(Escaping, DisplayedTextIsValidAndCutBetweenCharacters) {
   EXPECT_EQ(displayable("déjà", 4), "déjà");
   EXPECT_EQ(displayable("déjà vu", 3), "dé…");

@@ -20,7 +20,8 @@ Figure plasticity_figure(const DepthPlots& plots) {
 void add_plasticity_figures(FigureBook& book) {
   std::vector<const Series*> retrained;
   for (const Series& series : book.series) {
-    if (DataName::parse(series.data).retrained()) retrained.push_back(&series);
+    if (DataName::parse(series.data).retrained() && !series.is_control())
+      retrained.push_back(&series);
   }
   for (const SeriesGroup& group : group_series(retrained))
     book.add(plasticity_figure({book, group}));

@@ -16,7 +16,7 @@ std::string rate_tail(SeriesText& text, const Quantity& side, const Quantity& lo
 }
 
 void add_rate_table(SeriesText& text) {
-  if (!text.has(rate::mean)) return;
+  if (text.brief() || !text.has(rate::mean)) return;
   const auto cell = [&](const Quantity& quantity) { return text.cell(quantity, "", 9); };
   text.passages.push_back(
       {.table = {.rows = {{"successes", cell(rate::successes) + " of " + cell(rate::trials)},

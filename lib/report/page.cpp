@@ -85,10 +85,10 @@ std::string base64_of(std::string_view bytes) {
 }
 
 std::string verdict_row(const Verdict& verdict) {
-  const std::map<Outcome, std::string> classes{{Outcome::holds, "holds"},
-                                               {Outcome::holds_as_measured, "measured"},
-                                               {Outcome::does_not_hold, "refuted"},
-                                               {Outcome::undecided, "undecided"}};
+  const std::map<Outcome, std::string> classes{
+      {Outcome::holds, "holds"},           {Outcome::holds_as_measured, "measured"},
+      {Outcome::does_not_hold, "refuted"}, {Outcome::reversed_as_measured, "measured"},
+      {Outcome::turns, "refuted"},         {Outcome::undecided, "undecided"}};
   std::vector<std::string> grounds = grounds_of(verdict);
   for (std::string& line : grounds) line = html_text(line);
   return fmt::format(
@@ -106,7 +106,7 @@ std::string verdicts_html(const std::vector<Verdict>& verdicts) {
   for (auto verdict = verdicts.begin(); verdict != verdicts.end();) {
     const Claim& claim = verdict->claim;
     html += html_element("h3", fmt::format("Claim {}. {}", claim.number, claim.statement));
-    if (!caveat_of(claim).empty()) html += html_element("p", caveat_of(claim));
+    if (!claim.caveat.empty()) html += html_element("p", claim.caveat);
     html += "<table class=\"verdicts\">\n";
     for (; verdict != verdicts.end() && verdict->claim.number == claim.number; ++verdict)
       html += verdict_row(*verdict);

@@ -5,9 +5,10 @@
 
 namespace abstrata {
 
-double SeedMean::margin() const {
+double SeedMean::margin(size_t tests) const {
   if (count < 2) return NAN;
-  return error * quantile(boost::math::students_t(static_cast<double>(count - 1)), 0.975);
+  return error *
+         quantile(boost::math::students_t(static_cast<double>(count - 1)), 1 - 0.025 / tests);
 }
 
 SeedMean mean_over_seeds(std::span<const double> values) {

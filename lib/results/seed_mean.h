@@ -11,8 +11,8 @@ namespace abstrata {
 struct SeedMean : Estimate {
   size_t count = 0;
 
-  /// Half the width of Student's 95% interval.
-  double margin() const;
+  /// Half the width of Student's 95% interval, widened to hold for this many `tests` together.
+  double margin(size_t tests = 1) const;
 };
 
 /// Equal values have exactly that mean.

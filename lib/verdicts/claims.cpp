@@ -5,8 +5,10 @@
 
 #include "analysis/breadth.h"
 #include "quantities/breadth.h"
+#include "quantities/controls.h"
 #include "quantities/hfm.h"
 #include "quantities/ising.h"
+#include "quantities/models.h"
 #include "quantities/plasticity.h"
 #include "quantities/relations.h"
 
@@ -35,19 +37,72 @@ struct Subject {
   Profiles read_of(const std::string& other, const LayerMeasure& measure) const {
     return read_profiles(measurements, other, variant, measure);
   }
+  Profiles read_in(Control control, const LayerMeasure& measure) const {
+    return read_profiles(measurements, data, VariantName{variant, control}.text(), measure);
+  }
   Verdict on(Claim claim, std::string against = "") const {
     return {
         .claim = std::move(claim), .data = data, .against = std::move(against), .variant = variant};
   }
 };
 
+LayerMeasure between_bounds(const models::Distances& model) {
+  return {.quantity = model.kl_lower, .upper = model.kl_upper, .per_unit = true};
+}
+
+/// Adds a control that the study need not have.
+void add_if_measured(std::vector<Evidence>& controls, Evidence control) {
+  if (!control.profiles.empty()) controls.push_back(std::move(control));
+}
+
+Claim by_counting(Claim claim) {
+  claim.caveat =
+      "This rests on counted states, so it is blind to wide layers. Add \"bounds\" and \"models\" "
+      "to analysis.run.";
+  return claim;
+}
+
+/// Weighs a trend in the distance from a family of models, against the nulls that the study has.
+Verdict weigh_distance(const Subject& subject, const Claim& claim, const models::Distances& model,
+                       int sign, std::vector<Evidence> controls,
+                       const std::vector<Evidence>& in_paper) {
+  const LayerMeasure estimate = over_width(model.kl_lower);
+  Evidence measure{model.kl_lower.name + "/n", subject.read(between_bounds(model)), sign};
+  const Profiles tiled = subject.read_in(Control::tiled, estimate);
+  const Profiles equal = at_equal_widths(measure.profiles, tiled);
+  if (subject.read({model.kl_upper}).empty()) {
+    // With no upper bound, only the null says how much more the estimate misses in a wider layer.
+    measure.other_reading = equal;
+  } else if (!tiled.empty()) {
+    controls.push_back({"at equal widths", equal, sign});
+  }
+  for (const auto& [control, name] : {std::pair(Control::untrained, "less an untrained network"),
+                                      {Control::pairwise, "less samples of the Ising fit"}}) {
+    add_if_measured(controls,
+                    {name, subtract(measure.profiles, subject.read_in(control, estimate)), sign});
+  }
+  return weigh(subject.on(claim), measure, controls, in_paper);
+}
+
 std::vector<Verdict> judge_approach(const Subject& subject) {
-  const Profiles kl = subject.read(over_width(hfm::kl));
-  const Profiles gain = subject.read(
-      {.quantity = hfm::independent_held_out, .less = hfm::held_out, .per_unit = true});
-  return {weigh(subject.on({"1", "Layers approach the HFM with depth"}), {"hfm.kl/n", kl, falls},
-                {{"less shuffled", subtract(kl, subject.read(over_width(hfm::kl_shuffled))), falls},
-                 {"held-out gain over independent units", gain, grows}})};
+  const Claim claim{"1", "Layers approach the HFM with depth"};
+  const Evidence counted{"hfm.kl/n", subject.read(over_width(hfm::kl)), falls};
+  const Profiles shuffled = subject.read(over_width(hfm::kl_shuffled));
+  const auto gain = [&](const Quantity& independent, const Quantity& model) {
+    return Evidence{"held-out gain over independent units",
+                    subject.read({.quantity = independent, .less = model, .per_unit = true}),
+                    grows};
+  };
+  const Profiles bounded = subject.read(over_width(models::hfm.kl_lower));
+  if (bounded.empty()) {
+    return {weigh(subject.on(by_counting(claim)), counted,
+                  {{"less shuffled", subtract(counted.profiles, shuffled), falls},
+                   gain(hfm::independent_held_out, hfm::held_out)})};
+  }
+  std::vector<Evidence> controls;
+  add_if_measured(controls, {"less shuffled", subtract(bounded, shuffled), falls});
+  controls.push_back(gain(models::independent.held_out, models::hfm.held_out));
+  return {weigh_distance(subject, claim, models::hfm, falls, controls, {counted})};
 }
 
 std::vector<Verdict> judge_criticality(const Subject& subject) {
@@ -82,17 +137,26 @@ Measurements at_equal_rows(const Subject& subject, const BreadthStep& step) {
 }
 
 Verdict judge_breadth_step(const Subject& subject, const BreadthStep& step) {
-  const auto change = [&](const Measurements& from, const Quantity& quantity) {
-    return subtract_deepest(read_profiles(from, step.wide, subject.variant, over_width(quantity)),
-                            read_profiles(from, step.narrow, subject.variant, over_width(quantity)),
+  const auto change = [&](const Measurements& from, const LayerMeasure& measure) {
+    return subtract_deepest(read_profiles(from, step.wide, subject.variant, measure),
+                            read_profiles(from, step.narrow, subject.variant, measure),
                             breadth_layers);
   };
-  const Profiles kl = change(subject.measurements, hfm::kl);
-  return weigh(
-      subject.on({"2", "Wider data lies closer to the HFM", Reduction::mean}, step.narrow),
-      {"hfm.kl/n", kl, falls},
-      {{"less shuffled", subtract(kl, change(subject.measurements, hfm::kl_shuffled)), falls},
-       {"at equal row counts", change(at_equal_rows(subject, step), breadth::kl), falls}});
+  const Verdict verdict =
+      subject.on({"2", "Wider data lies closer to the HFM", Reduction::mean}, step.narrow);
+  const Evidence counted{"hfm.kl/n", change(subject.measurements, over_width(hfm::kl)), falls};
+  const Profiles shuffled = change(subject.measurements, over_width(hfm::kl_shuffled));
+  if (change(subject.measurements, {models::hfm.kl_upper}).empty()) {
+    return weigh(verdict, counted,
+                 {{"less shuffled", subtract(counted.profiles, shuffled), falls},
+                  {"at equal row counts",
+                   change(at_equal_rows(subject, step), over_width(breadth::kl)), falls}});
+  }
+  // Bounds hold at any number of rows, so they need no control for that.
+  const Profiles bounded = change(subject.measurements, between_bounds(models::hfm));
+  std::vector<Evidence> controls;
+  add_if_measured(controls, {"less shuffled", subtract(bounded, shuffled), falls});
+  return weigh(verdict, {"hfm.kl_lower/n", bounded, falls}, controls, {counted});
 }
 
 std::vector<Verdict> judge_breadth(const Subject& subject) {
@@ -108,30 +172,46 @@ std::vector<Verdict> judge_breadth(const Subject& subject) {
 }
 
 std::vector<Verdict> judge_pairwiseness(const Subject& subject) {
+  const Claim claim{"3", "Deep layers are less pairwise"};
+  const std::vector<Evidence> in_paper{{"ising.kl/n", subject.read(over_width(ising::kl)), grows}};
+  if (!subject.read({models::ising.kl_lower}).empty()) {
+    return {weigh_distance(subject, claim, models::ising, grows,
+                           {{"the pairwise model's share of the structure",
+                             subject.read({models::ising_shares.share_upper}), falls}},
+                           in_paper)};
+  }
   // Up to 10 units the subset is the whole layer. That checks nothing, and lets blocks of parity
   // bits that are the same at every width seem to grow less pairwise.
   const Profiles subsets = subject.read({.quantity = ising::subset_kl, .least_width = 11});
-  return {weigh(subject.on({"3", "Deep layers are less pairwise"}),
+  return {weigh(subject.on(by_counting(claim)),
                 {"ising.excess/n", subject.read(over_width(ising::excess)), grows},
-                {{ising::subset_kl.name, subsets, grows}},
-                Evidence{"ising.kl/n", subject.read(over_width(ising::kl)), grows})};
+                {{ising::subset_kl.name, subsets, grows}}, in_paper)};
 }
 
 std::vector<Verdict> judge_plasticity(const Subject& subject) {
-  const std::string control = DataName::parse(subject.data).control().text();
-  if (subject.data == control) return {};
+  const DataName name = DataName::parse(subject.data);
+  if (name.is_control()) return {};
+  const std::string same = name.control().text();
   const Profiles rms = subject.read({plasticity::rms});
-  return {
-      weigh(subject.on({"4", "Plasticity grows with depth"}), {plasticity::rms.name, rms, grows},
-            {{"less " + control, subtract(rms, subject.read_of(control, {plasticity::rms})), grows},
-             {plasticity::relative.name, subject.read({plasticity::relative}), grows}})};
+  const Profiles relative = subject.read({plasticity::relative});
+  std::vector<Evidence> controls{
+      {"less " + same, subtract(rms, subject.read_of(same, {plasticity::rms})), grows},
+      {plasticity::relative.name, relative, grows}};
+  add_if_measured(controls,
+                  {"over the distance between seeds",
+                   over_mean(relative, subject.read_of(name.first, {unrelated::relative})), grows});
+  add_if_measured(controls, {"with the lower layers frozen",
+                             subject.read_in(Control::frozen, {plasticity::rms}), grows});
+  return {weigh(subject.on({"4", "Plasticity grows with depth"}),
+                {plasticity::rms.name, rms, grows}, controls)};
 }
 
 std::vector<Verdict> judge_invariances(const Subject& subject) {
-  const Profiles k = subject.read({hfm::k});
-  return {weigh(subject.on({"5", "Invariances fall with depth"}), {hfm::k.name, k, falls},
-                {{"less shuffled", subtract(k, subject.read({hfm::k_shuffled})), falls},
-                 {"hfm.k/n", subject.read(over_width(hfm::k)), falls}})};
+  const Evidence k{hfm::k.name, subject.read({hfm::k}), falls};
+  return {weigh(subject.on({"5", "Invariances fall with depth"}), k,
+                {{"less shuffled", subtract(k.profiles, subject.read({hfm::k_shuffled})), falls},
+                 {"hfm.k/n", subject.read(over_width(hfm::k)), falls}},
+                {k, {hfm::k_stored.name, subject.read({hfm::k_stored}), falls}})};
 }
 
 bool is_augmented(const RecordedStudy& study, const std::string& data) {
@@ -171,8 +251,9 @@ std::vector<Verdict> judge_augmentation(const Subject& subject) {
 
 std::vector<Verdict> judge_claims(const Measurements& measurements, const RecordedStudy& study) {
   std::set<std::pair<std::string, std::string>> subjects;
-  for (const auto& [place, scalars] : measurements.scalars)
-    subjects.emplace(place.data, place.variant);
+  for (const auto& [place, scalars] : measurements.scalars) {
+    if (!VariantName::parse(place.variant).control) subjects.emplace(place.data, place.variant);
+  }
   std::vector<Verdict> verdicts;
   for (const auto judge : {judge_approach, judge_criticality, judge_breadth, judge_pairwiseness,
                            judge_plasticity, judge_invariances, judge_augmentation}) {

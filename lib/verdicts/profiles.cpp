@@ -1,8 +1,10 @@
 #include "verdicts/profiles.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "quantities/relations.h"
+#include "statistics/estimate.h"
 
 namespace abstrata {
 namespace {
@@ -16,22 +18,27 @@ std::optional<ProfilePoint> measure_layer(const std::vector<Scalar>& scalars, in
   double value = first->value - second->value;
   if (!std::isfinite(value)) return std::nullopt;
   if (measure.distance_from) value = std::abs(value - *measure.distance_from);
-  if (measure.per_unit) value /= static_cast<double>(width);
-  return ProfilePoint{value, first->flag != Flag::none || second->flag != Flag::none};
+  const double scale = measure.per_unit ? static_cast<double>(width) : 1;
+  ProfilePoint point{value / scale, first->flag != Flag::none || second->flag != Flag::none, width};
+  if (measure.upper) {
+    const Scalar* upper = find_scalar(scalars, *measure.upper);
+    point.above = upper != nullptr ? std::max(upper->value - value, 0.0) / scale : INFINITY;
+  }
+  return point;
 }
 
-Profiles add_multiple(const Profiles& first, double factor, const Profiles& second) {
-  Profiles sum;
+Profiles combine(const Profiles& first, const Profiles& second, const auto& combined) {
+  Profiles result;
   for (const auto& [seed, points] : first) {
     if (!second.contains(seed)) continue;
-    const auto& others = second.at(seed);
+    const Profile& others = second.at(seed);
     for (const auto& [layer, point] : points) {
       if (!others.contains(layer)) continue;
-      const ProfilePoint& other = others.at(layer);
-      sum[seed][layer] = {point.value + factor * other.value, point.flagged || other.flagged};
+      ProfilePoint& both = result[seed][layer] = combined(point, others.at(layer));
+      both.flagged = point.flagged || others.at(layer).flagged;
     }
   }
-  return sum;
+  return result;
 }
 
 }  // namespace
@@ -59,11 +66,51 @@ Profiles read_profiles(const Measurements& measurements, const std::string& data
 }
 
 Profiles subtract(const Profiles& first, const Profiles& second) {
-  return add_multiple(first, -1, second);
+  return combine(first, second, [](const ProfilePoint& a, const ProfilePoint& b) {
+    return ProfilePoint{a.value - b.value, false, a.width, a.below + b.above, a.above + b.below};
+  });
 }
 
-Profiles within(const Profiles& profiles, const Profiles& model) {
-  return add_multiple(profiles, 0, model);
+Profiles over_mean(const Profiles& profiles, const Profiles& scales) {
+  std::map<int64_t, std::vector<double>> by_layer;
+  for (const auto& [seed, points] : scales) {
+    for (const auto& [layer, point] : points) by_layer[layer].push_back(point.value);
+  }
+  Profiles ratios;
+  for (const auto& [seed, points] : profiles) {
+    for (const auto& [layer, point] : points) {
+      if (!by_layer.contains(layer)) continue;
+      (ratios[seed][layer] = point).value /= mean_with_error(by_layer[layer]).value;
+    }
+  }
+  return ratios;
+}
+
+Profiles estimates_within(const Profiles& profiles, const Profiles& model) {
+  return combine(profiles, model, [](const ProfilePoint& point, const ProfilePoint&) {
+    return ProfilePoint{point.value, false, point.width};
+  });
+}
+
+Profiles at_equal_widths(const Profiles& profiles, const Profiles& tiled) {
+  Profiles equal;
+  for (const auto& [seed, points] : profiles) {
+    auto upper = points.rbegin();
+    double value = upper->second.value;
+    equal[seed][upper->first] = {value, upper->second.flagged};
+    for (auto lower = std::next(upper); lower != points.rend(); upper = lower++) {
+      ProfilePoint from = lower->second;
+      ProfilePoint to = upper->second;
+      if (from.width != to.width) {
+        if (!tiled.contains(seed) || !tiled.at(seed).contains(upper->first)) break;
+        (from.width < to.width ? from : to) = tiled.at(seed).at(upper->first);
+      }
+      if (from.flagged || to.flagged) break;
+      value -= to.value - from.value;
+      equal[seed][lower->first] = {value};
+    }
+  }
+  return equal;
 }
 
 Profiles subtract_deepest(const Profiles& wide, const Profiles& narrow, size_t count) {

@@ -35,6 +35,12 @@ class Claims : public testing::Test {
     plant("a", "independent.held_out", 15, 0);
   }
 
+  void plant_pairwiseness(const std::string& data, double slope, double gap) {
+    plant(data, "ising.kl_lower", 1, slope);
+    plant(data, "ising.kl_upper", 1 + gap, slope);
+    plant(data, "ising.share_upper", 1, -0.1 * slope);
+  }
+
   /// Changes the first quantity that was planted.
   void change(const std::function<void(const Place&, Scalar&)>& edit) {
     for (auto& [place, scalars] : results.scalars) edit(place, scalars.front());
@@ -87,9 +93,78 @@ TEST_F(Claims, HoldsOnlyAsMeasuredWhenTheCrossCheckDisagrees) {
   EXPECT_THAT(rulings_on("1"), HasSubstr("controls (held-out gain over independent units)"));
 }
 
-TEST_F(Claims, DoesNotHoldWhenTheMeasureGoesTheOtherWay) {
-  plant_approach(0.5, 1, 0.2);
+TEST_F(Claims, DoesNotHoldWhenTheMeasureAndEveryControlGoTheOtherWay) {
+  plant_approach(0.5, 0, -0.2);
   EXPECT_EQ(rulings_on("1"), "a: does not hold");
+}
+
+TEST_F(Claims, AReversalThatTheNullSharesIsOnlyAsMeasured) {
+  plant_approach(0.5, 1, -0.2);
+  EXPECT_EQ(rulings_on("1"),
+            "a: reversed as measured, but not against its controls (less shuffled)");
+}
+
+TEST_F(Claims, ARiseAndAFallAreNotOneSlope) {
+  plant_approach(-1, 0, 0.2);
+  change([](const Place& place, Scalar& kl) { kl.value -= place.layer == 1 ? 3 : 0; });
+  EXPECT_EQ(rulings_on("1"), "a: no single trend: it rises up to layer 2 and then falls");
+}
+
+TEST_F(Claims, ARippleDoesNotHideATrend) {
+  plant_approach(-1, 0, 0.2);
+  change([](const Place& place, Scalar& kl) { kl.value -= place.layer == 1 ? 1.3 : 0; });
+  EXPECT_EQ(rulings_on("1"), "a: holds");
+}
+
+TEST_F(Claims, FlatProfilesGetATrendOrATurnAtTheStatedRate) {
+  constexpr int studies = 600;
+  int trends = 0;
+  int turns = 0;
+  for (int i = 0; i < studies; ++i) {
+    Profiles flat;
+    for (int64_t seed = 1; seed <= 4; ++seed) {
+      // Layers of a network share their noise, and the deep ones have more.
+      double value = 0;
+      for (int64_t layer = 1; layer <= 8; ++layer)
+        flat[seed][layer] = {value = 0.5 * value + layer * random.normal()};
+    }
+    const Statistic found = reduce({"flat", flat}, Reduction::slope, FlaggedLayers::left_out);
+    trends += found.support() != 0 ? 1 : 0;
+    turns += found.turn ? 1 : 0;
+  }
+  const double error = std::sqrt(studies * 0.05 * 0.95);
+  EXPECT_NEAR(trends, 0.05 * studies, 3 * error);
+  EXPECT_LT(turns, 0.05 * studies + 3 * error);
+}
+
+TEST_F(Claims, BoundsDecideOnlyIfEveryChoiceBetweenThemDoes) {
+  // At worst the first three layers are at their upper bounds, which takes 9/35 of the gap from the
+  // slope.
+  for (const auto& [data, gap] : {std::pair("near", 3.6), {"far", 4.2}})
+    plant_pairwiseness(data, 1, gap);
+  EXPECT_EQ(
+      rulings_on("3"),
+      "far: undecided (the best estimate agrees, but the bounds are too far apart) | near: holds");
+  EXPECT_NEAR(verdicts_on("3").at(1).measure.least.value * width, 1 - 3.6 * 9 / 35, 0.01);
+}
+
+TEST_F(Claims, ANullIsJudgedOnlyAsAControl) {
+  plant_pairwiseness("a", 1, 0.1);
+  variant = "base>untrained";
+  plant("a", "ising.kl_lower", 0, 1.5);
+  EXPECT_EQ(rulings_on("3"),
+            "a: holds as measured, but not against its controls (less an untrained network)");
+}
+
+TEST(EqualWidths, TakeEachStepAtTheWidthOfTheWiderLayer) {
+  // The estimate is the truth, 1, 3, 4, 8, less a tenth of the width.
+  const Profiles seen{
+      {1, {{1, {-3, false, 40}}, {2, {2, false, 10}}, {3, {3, false, 10}}, {4, {6, false, 20}}}}};
+  const Profiles tiled{{1, {{2, {-1, false, 40}}, {4, {2, false, 20}}}}};
+  std::vector<double> values;
+  const Profiles equal = at_equal_widths(seen, tiled);
+  for (const auto& [layer, point] : equal.at(1)) values.push_back(point.value);
+  EXPECT_THAT(values, testing::ElementsAre(-1, 1, 2, 6));
 }
 
 TEST_F(Claims, IsUndecidedWhenSeedsDisagree) {
@@ -124,10 +199,10 @@ TEST_F(Claims, IsUndecidedWithoutAControl) {
 }
 
 TEST_F(Claims, AnEffectOfFlaggedLayersAloneCountsOnlyAsThePaperMeasuresIt) {
-  plant_approach(0.2, 0, 0.2);
+  plant_approach(0.2, 0, -0.2);
   flag_layers_up_to(3, 10);
   const Verdict verdict = verdicts_on("1").at(0);
-  EXPECT_EQ(verdict.as_in_paper.support(), 1);
+  EXPECT_EQ(verdict.as_in_paper.at(0).support(), 1);
   EXPECT_EQ(verdict.outcome(), Outcome::does_not_hold);
   EXPECT_THAT(verdict.controls[1].layers, testing::ElementsAre(4, 5, 6));
 }
@@ -160,7 +235,7 @@ TEST_F(Claims, AConstantIsNoTrendHoweverWellSeedsAgree) {
 TEST_F(Claims, VariantsAreJudgedApart) {
   plant_approach(-1, -0.5, 0.2);
   variant = "pcd";
-  plant_approach(1, 0, 0);
+  plant_approach(1, 0, -0.2);
   EXPECT_EQ(rulings_on("1"), "a: holds | a (pcd): does not hold");
 }
 
@@ -185,6 +260,7 @@ TEST_F(Claims, BreadthComparesEachStepAndAUnionWithEachPartAtEqualRows) {
   plant("digits", "breadth.kl", 5, 0, "900");
   plant("digits", "breadth.kl", 5, 0, "1000");
   plant("letters", "breadth.kl", 4, 0, "900");
+  plant("twos", "breadth.kl", 4, 0, "1000");
   EXPECT_EQ(rulings_on("2"),
             "both against digits: holds | both against letters: holds as measured, but not against "
             "its controls (at equal row counts) | digits against twos: does not hold");
@@ -206,7 +282,7 @@ TEST_F(Claims, ThePapersMeasureOfPairwisenessIsTheKlAndNotItsExcess) {
   plant("a", "ising.excess", 0, 1);
   plant("a", "ising.kl", 20, -2);
   const Verdict verdict = verdicts_on("3").at(0);
-  EXPECT_NEAR(verdict.as_in_paper.estimate.value, -2.0 / width, 1e-3);
+  EXPECT_NEAR(verdict.as_in_paper.at(0).estimate.value, -2.0 / width, 1e-3);
   EXPECT_NEAR(verdict.measure.estimate.value, 1.0 / width, 1e-3);
   EXPECT_THAT(grounds_of(verdict).at(0), HasSubstr("ising.kl/n as the paper measures it: -0.1"));
   EXPECT_THAT(grounds_of(verdict).at(1), HasSubstr("ising.excess/n without flagged layers: +0.0"));
@@ -219,6 +295,17 @@ TEST_F(Claims, PlasticityIsTakenAgainstRetrainingOnTheSameData) {
   }
   EXPECT_EQ(rulings_on("4"),
             "a>b: holds | a>c: holds as measured, but not against its controls (less a>a)");
+}
+
+TEST_F(Claims, PlasticityMustGrowBeyondSaturationAndWithFrozenLayers) {
+  plant("a>a", "plasticity.rms", 0, 0.5);
+  plant("a>b", "plasticity.rms", 0, 1);
+  plant("a>b", "plasticity.relative", 1, 0.1);
+  plant("a", "unrelated.relative", 1, 0.2);
+  variant = "base>frozen";
+  plant("a>b", "plasticity.rms", 1, -0.1);
+  EXPECT_THAT(rulings_on("4"),
+              HasSubstr("(over the distance between seeds; with the lower layers frozen)"));
 }
 
 TEST_F(Claims, AugmentedDataIsComparedWithThePlainDataOfItsSource) {

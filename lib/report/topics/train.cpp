@@ -7,6 +7,7 @@
 #include "quantities/plasticity.h"
 #include "quantities/samples.h"
 #include "quantities/train.h"
+#include "report/data_space.h"
 #include "report/topic.h"
 #include "system/files.h"
 #include "text/escaping.h"
@@ -15,11 +16,6 @@ namespace abstrata {
 namespace {
 
 constexpr double idle_share_to_warn_of = 0.1;
-/// A sheet holds this many images, `sheet_columns` to a line.
-constexpr size_t sheet_images = 32;
-constexpr size_t sheet_columns = 8;
-/// More would not show in a picture with a row for each vector.
-constexpr size_t most_pictured_columns = 2000;
 
 Figure learning_figure(const FigureBook& book, const SeriesGroup& group) {
   std::vector<std::vector<PooledEntry>> networks;
@@ -55,30 +51,6 @@ Figure learning_figure(const FigureBook& book, const SeriesGroup& group) {
     }
   }
   return figure;
-}
-
-/// `count` vectors over the data's columns, as images if the data are, else as rows of a picture.
-template <class Value>
-Panel data_space_panel(const Pool& pool, const Place& place, Picture style,
-                       const std::string& row_label, size_t count, size_t columns, Value value) {
-  const InputFacts facts = input_facts(pool, {place.data});
-  Matrix<float> vectors(std::min(count, sheet_images),
-                        facts.image_width > 0 ? columns : std::min(columns, most_pictured_columns));
-  for (size_t row = 0; row < vectors.rows; ++row) {
-    for (size_t column = 0; column < vectors.columns; ++column)
-      vectors(row, column) = value(row, column);
-  }
-  Panel panel{fmt::format("{}, seed {}, layer {}",
-                          displayable(series_name(place.data, place.variant), 26), place.seed,
-                          place.layer)};
-  if (facts.image_width == 0) {
-    panel.x = {"Column", Axis::Kind::whole, {}, facts.column_names};
-    panel.y = {row_label, Axis::Kind::whole};
-  }
-  style.values = std::move(vectors);
-  panel.picture =
-      facts.image_width > 0 ? image_sheet(style, facts.image_width, sheet_columns) : style;
-  return panel;
 }
 
 Figure filters_figure(const FigureBook& book, const SeriesGroup& group) {

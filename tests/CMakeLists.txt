@@ -21,8 +21,14 @@ endforeach()
 
 target_link_libraries(test_system PRIVATE abstrata_command_line)
 
-add_executable(abstrata-toy support/toy_tasks.cpp)
+# Copies of the programs that also have the toy tasks and the analysis of docs/architecture.md.
+add_executable(abstrata-toy support/toy_tasks.cpp example/task.cpp)
 target_link_libraries(abstrata-toy PRIVATE abstrata_commands abstrata_report abstrata_tasks)
+add_executable(abstrata-toy-summary example/topic.cpp $<TARGET_OBJECTS:abstrata_summary_command>)
+target_link_libraries(abstrata-toy-summary PRIVATE abstrata_command_line abstrata_report)
+foreach(program abstrata-toy abstrata-toy-summary)
+  target_include_directories(${program} PRIVATE example)
+endforeach()
 
 add_library(odd_mount MODULE support/odd_mount.cpp)
 set_target_properties(odd_mount PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -35,13 +35,18 @@ void print_rulings(std::span<const Verdict> verdicts, std::ostream& out) {
     const Claim& claim = verdict->claim;
     std::map<std::string, std::vector<std::string>> subjects;
     for (; verdict != verdicts.end() && verdict->claim.number == claim.number; ++verdict)
-      subjects[ruling_of(*verdict)].push_back(subject_of(*verdict));
+      subjects[plain_ruling_of(*verdict)].push_back(subject_of(*verdict));
     const std::string heading = fmt::format("{}. {}", claim.number, claim.statement);
     if (!has_one_subject) print_paragraph(heading, 2, 4, out);
     for (const auto& [ruling, names] : subjects) {
       print_paragraph(fmt::format("{}: {}.", has_one_subject ? heading : join(names), ruling),
                       has_one_subject ? 2 : 6, 4, out);
     }
+  }
+  std::set<std::string> caveats;
+  for (const Verdict& verdict : verdicts) {
+    const std::string& caveat = verdict.claim.caveat;
+    if (!caveat.empty() && caveats.insert(caveat).second) print_paragraph(caveat, 2, 0, out);
   }
 }
 

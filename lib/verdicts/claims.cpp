@@ -56,9 +56,7 @@ void add_if_measured(std::vector<Evidence>& controls, Evidence control) {
 }
 
 Claim by_counting(Claim claim) {
-  claim.caveat =
-      "This rests on counted states, so it is blind to wide layers. Add \"bounds\" and \"models\" "
-      "to analysis.run.";
+  claim.caveat = "Without \"models\" in analysis.run, claims 1 to 3 are blind to wide layers.";
   return claim;
 }
 

@@ -10,7 +10,7 @@ TaskQueue::TaskQueue(std::vector<GraphTask> tasks)
       unmet_(tasks_.size()),
       chain_(tasks_.size()),
       blocked_(tasks_.size()),
-      trifle_(tasks_.size()),
+      brief_(tasks_.size()),
       tally_{.total = tasks_.size()} {
   for (size_t task = tasks_.size(); task-- > 0;) {
     if (tasks_[task].done) {
@@ -26,13 +26,13 @@ TaskQueue::TaskQueue(std::vector<GraphTask> tasks)
       ++unmet_[task];
     }
   }
-  mark_trifles();
+  mark_brief_tasks();
   for (size_t task = 0; task < tasks_.size(); ++task) {
     if (!tasks_[task].done && unmet_[task] == 0) make_ready(task);
   }
 }
 
-void TaskQueue::mark_trifles() {
+void TaskQueue::mark_brief_tasks() {
   std::multimap<double, size_t> by_chain;
   for (size_t task = 0; task < tasks_.size(); ++task) {
     if (!tasks_[task].done) by_chain.emplace(chain_[task], task);
@@ -41,20 +41,20 @@ void TaskQueue::mark_trifles() {
   for (const auto& [chain, task] : by_chain) {
     allowance -= tasks_[task].seconds;
     if (allowance <= 0) return;
-    trifle_[task] = true;
+    brief_[task] = true;
   }
 }
 
 void TaskQueue::make_ready(size_t task) {
   ready_.emplace(-chain_[task], task);
-  if (trifle_[task]) ready_trifles_.insert(task);
+  if (brief_[task]) ready_brief_.insert(task);
 }
 
 std::optional<size_t> TaskQueue::take(double now) {
   if (ready_.empty()) return std::nullopt;
-  const size_t task = ready_trifles_.empty() ? ready_.begin()->second : *ready_trifles_.begin();
+  const size_t task = ready_brief_.empty() ? ready_.begin()->second : *ready_brief_.begin();
   ready_.erase({-chain_[task], task});
-  ready_trifles_.erase(task);
+  ready_brief_.erase(task);
   started_[task] = now;
   return task;
 }

@@ -24,7 +24,7 @@ struct TaskTally {
   size_t blocked = 0;  ///< Not run, because they need a task that failed.
 };
 
-/// Hands out the tasks whose needs are met, the longest remaining chain first. Only trifles,
+/// Hands out the tasks whose needs are met, the longest remaining chain first. Only brief ones,
 /// which together delay it by at most 1%, go before it, so that a long job has results to show
 /// early. Times are seconds on any one clock.
 class TaskQueue {
@@ -45,7 +45,7 @@ class TaskQueue {
   double seconds_left(size_t ranks, double now) const;
 
  private:
-  void mark_trifles();
+  void mark_brief_tasks();
   void make_ready(size_t task);
   void block_dependants(size_t task);
 
@@ -54,8 +54,8 @@ class TaskQueue {
   std::vector<size_t> unmet_;
   std::vector<double> chain_;
   std::vector<bool> blocked_;
-  std::vector<bool> trifle_;
-  std::set<size_t> ready_trifles_;
+  std::vector<bool> brief_;
+  std::set<size_t> ready_brief_;
   std::set<std::pair<double, size_t>> ready_;  // By minus the chain, then by position.
   std::map<size_t, double> started_;
   TaskTally tally_;

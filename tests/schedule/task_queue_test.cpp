@@ -26,7 +26,7 @@ TEST(TaskQueue, StartsTheLongestChainFirstNotTheLongestTask) {
   EXPECT_EQ(queue.take(0), std::nullopt);
 }
 
-TEST(TaskQueue, TriflesGoFirstUpToAHundredthOfTheLongestChain) {
+TEST(TaskQueue, BriefTasksGoFirstUpToAHundredthOfTheLongestChain) {
   TaskQueue queue({{{}, 100}, {{}, 0.7}, {{}, 0.4}});
   EXPECT_EQ(queue.take(0), 2U);
   EXPECT_EQ(queue.take(0), 0U);

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
+#include "system/log.h"
 #include "system/stop.h"
 
 namespace abstrata {
@@ -35,7 +36,7 @@ class TaskCheckpoint : public Checkpoint {
       runner_.checkpoints.save(task_, {seconds(), std::move(parts)});
     } catch (const std::exception& error) {
       // The results have their space reserved, so on a full disk the task can still finish.
-      fmt::print(stderr, "warning: no checkpoint was saved: {}\n", error.what());
+      log_line("warning: no checkpoint was saved: {}", error.what());
     }
     since_save_ = Stopwatch();
   }
@@ -74,8 +75,7 @@ TaskOutcome TaskRunner::compute(TaskId task) const {
     return TaskOutcome::stopped;
   } catch (const std::exception& error) {
     const Task& failed = plan.tasks()[task];
-    fmt::print(stderr, "error: {} failed: {}\n", describe({failed.kind, failed.place}),
-               error.what());
+    log_line("error: {} failed: {}", describe({failed.kind, failed.place}), error.what());
     writer.write_failure(task, error.what(), running.seconds());
     return TaskOutcome::failed;
   }
@@ -86,7 +86,7 @@ bool TaskRunner::commit(std::span<const TaskId> tasks) const {
     for (const TaskId finished : writer.commit(tasks)) checkpoints.remove(plan.digest(finished));
     return true;
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: results could not be stored: {}\n", error.what());
+    log_line("error: results could not be stored: {}", error.what());
     return false;
   }
 }

@@ -1,7 +1,6 @@
 #include "plan/plan.h"
 
 #include "core/error.h"
-#include "system/memory.h"
 
 namespace abstrata {
 
@@ -23,8 +22,6 @@ TaskId Plan::add(Task task) {
   require_plannable(entries_.size() + 1);
   entries_.push_back({task.kind, task.place, task.group, id});
   if (id == tasks_.size()) {
-    require_memory(task.cost.bytes, "the task '" + describe(entries_.back()) + "'",
-                   "Use fewer columns or rows.");
     digests_.push_back(digest);
     tasks_.push_back(std::move(task));
   }

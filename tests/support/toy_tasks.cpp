@@ -20,6 +20,7 @@ struct ToyOptions {
     keys.add("step_seconds", step_seconds, "spent asleep", {.effect = Effect::coverage});
     keys.add("trap", trap, "a task fails while the file TRAP-CHAIN-LINK or TRAP-rank-RANK exists",
              {.effect = Effect::location});
+    keys.add("bytes", bytes, "of memory that a task claims", {.effect = Effect::coverage});
     keys.add("links", links, "tasks in a chain", {.effect = Effect::coverage});
   }
 
@@ -27,6 +28,7 @@ struct ToyOptions {
   size_t words = 8;
   double step_seconds = 0;
   std::string trap = "trap";
+  double bytes = 0;
   int64_t links = 1;
 };
 
@@ -68,6 +70,7 @@ void plan_toys(Study& study) {
       task.definition.with(definition_of(options)).with("seed", seed).with("link", link);
       task.capacity = {3, {{"words", {Element::int64, {options.words}}}}};
       task.cost.seconds = static_cast<double>(options.steps) * options.step_seconds;
+      task.cost.bytes = options.bytes;
       task.run = [options, place = task.place, needs](const TaskContext& context) {
         return run_toy(options, place, needs, context);
       };

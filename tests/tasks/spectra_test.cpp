@@ -76,8 +76,7 @@ TEST_F(SpectrumStudy, KeysThatMakeNoSenseAreRefused) {
            {"sweep.a = { s = 1, r = [] }", "0 points"},
            {"sweep.a = { s = 1, r = 0 }", "sweep.a.r"},
            {"sweep.a = { s = 1, r = 1, potential.a = 1 }", "already sets the strength"},
-           {"sweep.a = { r = 1, potential.b = -0.5 }", "from -0.49"},
-           {"sweep.a = { s = 1, r = 1e-6, columns = 20000 }", "memory"}}) {
+           {"sweep.a = { r = 1, potential.b = -0.5 }", "from -0.49"}}) {
     EXPECT_THAT(refusal([&, &given = keys] { planned(given); }), testing::HasSubstr(message));
   }
 }

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import time
 from contextlib import contextmanager
@@ -43,7 +44,7 @@ def running(*words, ranks=None, env=None):
         wait_until(has_checkpoint)
         yield job
     finally:
-        job.terminate()
+        job.send_signal(signal.SIGUSR1)
         job.wait(timeout=60)
 
 
@@ -65,7 +66,7 @@ def test_a_writer_is_locked_out_while_readers_work():
 
 
 def test_a_writer_that_ignores_locks_harms_nothing():
-    with running(), h5py.File("study.h5", "r+", locking=False) as file:
+    with running(ranks=2), h5py.File("study.h5", "r+", locking=False) as file:
         file.attrs["note"] = "mine"
         file["notes/x"] = np.arange(5000)
     assert_resumes()
@@ -74,9 +75,11 @@ def test_a_writer_that_ignores_locks_harms_nothing():
         assert np.array_equal(file["notes/x"], np.arange(5000))
 
 
-@pytest.mark.parametrize("slip", [os.remove, lambda path: os.rename(path, "moved.h5")])
-def test_a_file_that_leaves_its_path_stops_the_job_and_is_put_back(slip):
-    with running() as job:
+@pytest.mark.parametrize(
+    ("slip", "ranks"), [(os.remove, 2), (lambda path: os.rename(path, "moved.h5"), None)]
+)
+def test_a_file_that_leaves_its_path_stops_the_job_and_is_put_back(slip, ranks):
+    with running(ranks=ranks) as job:
         slip("study.h5")
         assert "has been put back" in job.communicate(timeout=60)[1]
     assert job.returncode == 75

@@ -128,7 +128,7 @@ bool ResultsLock::try_kernel_lock(const std::filesystem::path& results) {
 }
 
 std::string ResultsLock::write_pulse() {
-  const std::string pulse = fmt::format("{} {} {}", getpid(), this_host(), pulses_++);
+  std::string pulse = fmt::format("{} {} {}", getpid(), this_host(), pulses_++);
   const std::string line = pulse + '\n';
   // On a full disk the kernel's lock must do.
   if (pwrite(file_->get(), line.data(), line.size(), 0) < 0) return read_pulse(path_);

@@ -1,6 +1,7 @@
 #include "text/passage.h"
 
 #include <algorithm>
+#include <span>
 #include <sstream>
 #include <utility>
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "core/error.h"
 #include "kernels/moments.h"
@@ -20,6 +21,15 @@ void centre_columns(const BitMatrix& bits, Scaling& scaling) {
   }
 }
 
+/// Whether values that stray by `distance` from `value` differ only in their last bits. Whole
+/// numbers are exact, however large.
+template <class T>
+bool is_rounding(double distance, double value) {
+  constexpr double places = std::is_same_v<T, float> ? 8 : 64;
+  return distance <= places * std::numeric_limits<T>::epsilon() * std::abs(value) &&
+         distance != std::round(distance);
+}
+
 template <class T>
 void centre_columns(const Matrix<T>& samples, Scaling& scaling) {
   const auto rows = static_cast<double>(samples.rows);
@@ -30,6 +40,11 @@ void centre_columns(const Matrix<T>& samples, Scaling& scaling) {
     if (largest > 1e300 || (largest > 0 && largest < 1e-300)) {
       refuse("column {} varies by {:g}, outside 1e-300 to 1e300. Change its unit.", column + 1,
              largest);
+    }
+    if (is_rounding<T>(largest, scaling.origin[column])) {
+      scaling.offset.push_back(0);
+      scaling.deviation.push_back(0);
+      continue;
     }
     double unit = 1;
     double mean = sums.sum[column] / rows;

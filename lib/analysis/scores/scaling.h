@@ -15,7 +15,7 @@ enum class SecondMoment { correlation, covariance };
 /// Turns samples into scores: the columns that vary, with mean 0 and on average variance 1. Their
 /// products are then the correlation matrix, or the covariance over `unit` squared.
 struct Scaling {
-  std::vector<size_t> kept;  ///< The columns that vary, in rising order.
+  std::vector<size_t> kept;  ///< The columns that vary beyond rounding, in rising order.
   double unit = 1;           ///< What a score of 1 stands for.
 
   /// For every column of the samples, the score is ((x - origin) - offset) * scale.

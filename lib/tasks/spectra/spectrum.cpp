@@ -154,7 +154,8 @@ Task spectrum_task(const Layer& layer, SpectrumKeys keys, const Definition& defi
       layer.facts.recording ? Rearrangement::circular_shift : Rearrangement::shuffle};
   keys.projections = std::min(keys.projections, options.components);
 
-  Task task = task_on(layer, "spectrum", 1);
+  // Version 1 took the rounding in a constant column of real values for a signal.
+  Task task = task_on(layer, "spectrum", layer.facts.binary ? 1 : 2);
   // Asking for more components or a prior must not move the threshold.
   const RandomKey key = task.definition.digest();
   task.definition.with(definition).with("shuffles drawn", options.shuffles);

@@ -60,6 +60,21 @@ TEST(Spectrum, AConstantColumnIsMaskedAndChangesNothing) {
   EXPECT_DOUBLE_EQ(spectrum.noise_level(), 2.0 / 50);
 }
 
+TEST(Spectrum, AColumnThatVariesOnlyInItsLastBitsIsConstant) {
+  Matrix<double> doubles = normal_samples(100, 4, 1);
+  Matrix<float> floats = samples_as<float>(doubles);
+  for (size_t row = 0; row < doubles.rows; ++row) {
+    doubles(row, 1) = (0.3 + doubles(row, 0)) - doubles(row, 0);
+    floats(row, 1) = (3 + floats(row, 0)) - floats(row, 0);
+    doubles(row, 2) *= 1e-20;  // Small is not constant.
+    floats(row, 2) *= 1e-20F;
+  }
+  for (const Samples& samples : {Samples(doubles), Samples(floats)}) {
+    EXPECT_EQ(scaling_of(samples, SecondMoment::correlation).constant_columns(),
+              std::vector<size_t>{1});
+  }
+}
+
 TEST(Spectrum, AHugeMeanWithASmallVarianceLosesNoDigits) {
   const BitMatrix bits = random_bits(3000, 6, 0.3, 2);
   Matrix<double> doubles = samples_as<double>(bits);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "data/text/cells.h"
 
@@ -14,7 +15,14 @@ std::string option_name(const Key& key) {
   return name;
 }
 
-bool is_switch(const Key& key) { return key.form == Key::Form::flag && key.value == "false"; }
+/// A flag that is off but for what the input shows is set by `--NAME` and cleared by `--no-NAME`.
+bool has_opposite(const Key& key) {
+  return key.form == Key::Form::flag && !key.value && key.rule.implied;
+}
+
+bool is_switch(const Key& key) {
+  return has_opposite(key) || (key.form == Key::Form::flag && key.value == "false");
+}
 
 std::string value_name(const Key& key) {
   if (is_switch(key)) return "";
@@ -64,6 +72,7 @@ std::vector<Option> options_for(const std::vector<Key>& keys) {
   options.reserve(keys.size());
   for (const Key& key : keys) {
     options.push_back({option_name(key), value_name(key), help_for(key), key.is_list});
+    if (has_opposite(key)) options.push_back({"no-" + option_name(key), "", "the opposite"});
   }
   return options;
 }
@@ -72,8 +81,10 @@ void set_keys(StudyFile& study, const std::vector<std::string>& table, const std
               const Arguments& arguments) {
   for (const Key& key : keys) {
     const std::string name = option_name(key);
-    if (!arguments.has(name)) continue;
-    std::string value = is_switch(key) ? "true" : arguments.text(name);
+    const bool cleared = arguments.has("no-" + name);
+    if (cleared && arguments.has(name)) refuse("--{} and --no-{} disagree. Give one.", name, name);
+    if (!cleared && !arguments.has(name)) continue;
+    std::string value = is_switch(key) ? as_toml(!cleared) : arguments.text(name);
     if (key.form == Key::Form::path) value = quote_toml(value);
     if (key.is_list) value = toml_list(key, arguments.all(name));
     std::vector<std::string> path = table;

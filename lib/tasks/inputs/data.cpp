@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/scores/time_order.h"
 #include "core/text.h"
 #include "data/sets/selection.h"
 #include "system/memory.h"
@@ -159,7 +160,9 @@ NewDataSet make_data_set(const DataRequest& request, const Source& source) {
   NewDataSet set{request.name, encode_rows(train, chosen, coding, request.augmentation)};
   set.remarks = omissions("data." + request.name + ".source", train.array.remarks);
   set.remarks.remark(fmt::format("data.{}.source (checksum)", request.name), train.checksum);
-  set.facts.recording = request.reading.recording;
+  const bool found_recording =
+      !request.reading.recording && train.image_width == 0 && rows_follow_each_other(set.samples);
+  set.facts.recording = request.reading.recording.value_or(found_recording);
   set.facts.image_width = train.image_width;
   set.facts.column_names = train.array.column_names;
   set.facts.why_not_binary = coding.why_not_binary;
@@ -168,6 +171,7 @@ NewDataSet make_data_set(const DataRequest& request, const Source& source) {
   }
   if (source.test) set.test = make_test_rows(request, *source.test, coding);
   set.note = (request.augmentation ? "augmented " : "") + describe_reading(train.array, coding);
+  if (found_recording) set.note += recording_found;
   return set;
 }
 

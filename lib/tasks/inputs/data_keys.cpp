@@ -20,7 +20,9 @@ void ReadingKeys::declare(Keys& keys) {
   keys.add("time_axis", options.time_axis, "of such a raster, if it is not the longest other one",
            {.bounds = {0, 32}, .effect = Effect::location});
   keys.add("header", options.header, "whether the first row holds names, where that is unclear");
-  keys.add("recording", recording, "the samples follow each other in time");
+  keys.add("recording", recording,
+           "the samples follow each other in time; by default, if they plainly do",
+           {.implied = false});
 }
 
 Threshold ReadingKeys::threshold() const {

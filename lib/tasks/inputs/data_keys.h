@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "data/reader.h"
@@ -15,12 +16,17 @@ struct ReadingKeys {
 
   ReadingOptions options;
   NumberOrWord threshold_key = "auto";
-  bool recording = false;
+  std::optional<bool> recording;
 };
 
 /// What a reader left out of the input under `key`, for a task's definition. It shows why results
 /// that were stored from the same file do not fit, and the way back to them.
 Definition omissions(const std::string& key, const std::vector<std::string>& remarks);
+
+/// For the note on an input that counts as a recording without being given as one.
+constexpr auto recording_found =
+    "; taken as a recording, since neighbouring rows resemble each other (recording = false or "
+    "--no-recording overrules that)";
 
 /// "FILE (remarks); CODING".
 std::string describe_reading(const RawArray& array, const Coding& coding);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analysis/scores/time_order.h"
 #include "data/sets/selection.h"
 #include "quantities/relations.h"
 #include "tasks/inputs/data_keys.h"
@@ -41,6 +42,8 @@ struct LayersKeys {
 
 /// What the study asks of one network.
 struct LayersRequest : LayersKeys {
+  bool is_recording() const { return reading.recording.value_or(false); }
+
   std::string name;
 };
 
@@ -56,7 +59,7 @@ struct LayerPart {
 /// All the rows, then those of each block.
 std::vector<std::vector<size_t>> rows_of_parts(const LayersRequest& request, size_t rows) {
   std::vector<std::vector<size_t>> parts;
-  if (request.blocks > 0) parts = disjoint_blocks(rows, request.blocks, request.reading.recording);
+  if (request.blocks > 0) parts = disjoint_blocks(rows, request.blocks, request.is_recording());
   std::vector<size_t>& all = *parts.emplace(parts.begin(), rows);
   std::iota(all.begin(), all.end(), 0);
   return parts;
@@ -107,7 +110,7 @@ decltype(Layer::samples) supply_of(const LayersRequest& request, const LayerPart
 void add_layer_part(Study& study, const LayersRequest& request, const LayerPart& part,
                     const RawArray& array, std::span<const size_t> rows, size_t& held_bytes) {
   Samples samples = encode_part(request, part, array, rows);
-  SampleFacts facts = facts_of(samples, {.recording = request.reading.recording});
+  SampleFacts facts = facts_of(samples, {.recording = request.is_recording()});
   facts.why_not_binary = part.coding->why_not_binary;
   if (facts.columns < array.columns() || !array.column_names.empty()) {
     facts.column_names = array.names_of(units_of_part(request, part, array.columns()));
@@ -124,8 +127,9 @@ void add_layer_part(Study& study, const LayersRequest& request, const LayerPart&
   study.layers.push_back(std::move(layer));
 }
 
-/// Adds the file's replicates of a layer, and returns a line on what was read.
-std::string add_layer_file(Study& study, const LayersRequest& request, LayerPart part,
+/// Adds the file's replicates of a layer, and returns a line on what was read. The first file
+/// settles whether the rows are a recording, so that all layers have the same blocks.
+std::string add_layer_file(Study& study, LayersRequest& request, LayerPart part,
                            size_t& held_bytes) {
   const RawArray array = read_matrix(part.file, request.reading.options);
   part.coding = std::make_shared<const Coding>(choose_coding(array, request.reading.threshold()));
@@ -134,16 +138,21 @@ std::string add_layer_file(Study& study, const LayersRequest& request, LayerPart
            array.origin, array.rows(), request.blocks);
   }
   part.checksum = study.inputs[part.file.string()] = array.digest();
+  const bool found_recording = !request.reading.recording &&
+                               rows_follow_each_other(encode_part(
+                                   request, part, array, rows_of_parts(request, array.rows())[0]));
+  request.reading.recording = request.reading.recording.value_or(found_recording);
   for (const std::vector<size_t>& rows : rows_of_parts(request, array.rows())) {
     add_layer_part(study, request, part, array, rows, held_bytes);
     ++part.seed;
   }
-  return fmt::format("{}, layer {}: {} rows x {} columns{}; {}", request.name, part.layer,
-                     array.rows(), array.columns(),
-                     array.columns() > request.units_of(array.columns())
-                         ? fmt::format(", {} taken at random", *request.units)
-                         : "",
-                     describe_reading(array, *part.coding));
+  return fmt::format(
+      "{}, layer {}: {} rows x {} columns{}; {}", request.name, part.layer, array.rows(),
+      array.columns(),
+      array.columns() > request.units_of(array.columns())
+          ? fmt::format(", {} taken at random", *request.units)
+          : "",
+      describe_reading(array, *part.coding) + (found_recording ? recording_found : ""));
 }
 
 std::string with_seed(std::string pattern, int64_t seed) {
@@ -158,7 +167,7 @@ void add_user_network(Study& study, const std::string& name, size_t& held_bytes)
   if (study.settings.table("data").has(name))
     all.reject(name, "a data set has the same name. Rename one of them.");
   const Settings table = all.table(name);
-  const LayersRequest request{read_keys<LayersKeys>(table), name};
+  LayersRequest request{read_keys<LayersKeys>(table), name};
   const std::vector<std::string>& patterns = request.files;
   const bool seeded = request.seeded_files() > 0;
   if (patterns.empty()) table.reject("files", "the list is empty. Name a file for each layer.");

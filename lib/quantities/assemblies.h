@@ -12,11 +12,14 @@ inline const auto dropped_cells =
     kind.scalar("assemblies.dropped_cells", "cells that are constant in the task", Unit::count);
 inline const auto count =
     kind.scalar("assemblies.count", "assemblies", Unit::count, {.headline = "assemblies"});
+inline const auto population_share = kind.scalar(
+    "assemblies.population_share", "variance that the population's state explains", Unit::share);
 inline const auto members =
     kind.scalar("assemblies.members", "cells in an assembly", Unit::count, {.itemised = true});
 
 inline const auto cell_names = kind.array<std::string>("cell_names");
 inline const auto dropped_positions = kind.array<int64_t>("dropped_cells");
+inline const auto own_eigenvalues = kind.array<double>("own_eigenvalues");
 inline const auto weights = kind.array<double>("weights");
 inline const auto is_member = kind.array<uint8_t>("members");
 
@@ -34,6 +37,12 @@ inline const auto mean = kind.scalar("assemblies.reactivation.EPOCH", "mean reac
 inline const auto raw_mean =
     kind.scalar("assemblies.raw_reactivation.EPOCH",
                 "mean reactivation, with each cell's own firing", Unit::number, {.itemised = true});
+inline const auto population_share =
+    kind.scalar("assemblies.population_share.EPOCH",
+                "variance that the population's state explains", Unit::share);
+inline const auto excess =
+    kind.scalar("assemblies.excess.EPOCH", "reactivation beyond the population's state",
+                Unit::number, {.itemised = true});
 inline const auto p_value = kind.scalar("assemblies.p_value.EPOCH", "p-value of the reactivation",
                                         Unit::share, {.itemised = true});
 
@@ -41,6 +50,19 @@ inline const auto times = kind.array<double>("times");
 inline const auto dropped_positions = kind.array<int64_t>("dropped_cells");
 inline const auto strength = kind.array<float>("reactivation");
 inline const auto raw_strength = kind.array<float>("raw_reactivation");
-inline const auto shifted_means = kind.array<double>("shifted_means");
+/// For each assembly: the excess, its error, and the error's degrees of freedom.
+inline const auto excesses = kind.array<double>("excess");
 
 }  // namespace abstrata::reactivation
+
+namespace abstrata::epoch_change {
+
+inline const Kind kind{"epoch_change"};
+
+// "EPOCH" is "LATER_vs_EARLIER".
+inline const auto difference = kind.scalar("assemblies.change.EPOCH", "change in reactivation",
+                                           Unit::number, {.itemised = true});
+inline const auto p_value = kind.scalar("assemblies.change_p_value.EPOCH", "p-value of the change",
+                                        Unit::share, {.itemised = true});
+
+}  // namespace abstrata::epoch_change

@@ -5,7 +5,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from programs import TEST_DATA, abstrata, csv_rows, needs_test_data, value
+from programs import TEST_DATA, abstrata, csv_rows, needs_test_data, summary, value
 
 EPOCHS = {"pre": (0, 300), "task": (300, 900), "post": (900, 1200)}
 OPTIONS = ["--task", "task.txt", "--epoch", "pre=pre.txt", "--epoch", "post=post.txt"]
@@ -42,7 +42,8 @@ def test_planted_assemblies_are_found_and_reactivate_only_in_the_later_sleep():
     rows = csv_rows(abstrata(*words, "--csv").stdout)
     assert value(rows, "assemblies.count") == 2
     for item in (1, 2):
-        assert value(rows, "assemblies.p_value.post", item=item) == 0.001
+        assert value(rows, "assemblies.p_value.post", item=item) < 0.001
+        assert value(rows, "assemblies.change_p_value.post_vs_pre", item=item) < 0.001
         assert value(rows, "assemblies.p_value.pre", item=item) > 0.05
         assert value(rows, "assemblies.reactivation.post", item=item) > 0.2
         assert abs(value(rows, "assemblies.reactivation.pre", item=item)) < 0.07
@@ -81,6 +82,32 @@ def test_independent_cells_have_no_assembly():
     write_recording()
     words = ["spikes.txt", "--task", "pre.txt", "--epoch", "post=post.txt", "--time-unit", "s"]
     assert "0 assemblies" in abstrata("assemblies", *words, "--all").stdout
+
+
+def test_recordings_get_one_table_and_a_test_across_them():
+    write_recording()
+    tables = []
+    for rat in range(3):
+        for name, start in {"pre": 100 * rat, "post": 900 + 99 * rat}.items():
+            Path(f"{name}{rat}.txt").write_text(f"{start} {start + 99}\n")
+        tables.append(f"""
+            [assemblies.rat{rat}]
+            spikes = "spikes.txt"
+            time_unit = "s"
+            task = "task.txt"
+            epochs = {{ post = "post{rat}.txt", pre = "pre{rat}.txt" }}
+        """)
+    Path("study.toml").write_text("".join(tables))
+    abstrata("run", "study.toml")
+    rows = csv_rows(summary("study.h5", "--csv").stdout)
+    changes = [float(r["value"]) for r in rows if r["quantity"] == "assemblies.change.post_vs_pre"]
+    means = np.reshape(changes, (3, 2)).mean(1)
+    t = means.mean() / (means.std(ddof=1) / np.sqrt(3))
+    lines = summary("study.h5").stdout.split("Across recordings")[1].splitlines()
+    table = {line.split()[0]: line.split()[-1] for line in lines if line.strip()}
+    assert table["recording"] == "post_vs_pre"
+    assert float(table["rat1"]) == pytest.approx(means[1], rel=0.01)
+    assert float(table["p"]) == pytest.approx(1 - t / np.sqrt(2 + t * t), rel=0.05)
 
 
 def test_an_epoch_that_outlasts_the_recording_is_refused():
@@ -145,8 +172,6 @@ def test_the_rats_recording_gives_its_reference_values():
     eigenvalues = [value(rows, "assemblies.eigenvalue", item=k) for k in (1, 2, 3, 4)]
     assert eigenvalues == pytest.approx([1.713652, 1.112848, 1.095228, 1.054874], abs=1e-6)
     assert value(rows, "assemblies.signals") == 3
-    # NumPy's own 1,000 shifts put the 93rd and 97th percentiles at 1.14 and 1.18.
-    assert 1.12 < value(rows, "assemblies.threshold") < 1.18
     assert value(rows, "assemblies.count") == 1
     assert value(rows, "assemblies.reactivation.pre") == pytest.approx(0.0063, abs=5e-5)
     assert value(rows, "assemblies.reactivation.post") == pytest.approx(0.1718, abs=5e-5)

@@ -14,7 +14,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 
 # The analyses of release 0.2.0 that have been mended since, and so are computed again.
-MENDED = {"ising"}
+MENDED = {"assemblies", "reactivation", "ising"}
 
 
 def unpack(fixture):

@@ -1,166 +1,122 @@
 #include "analysis/assemblies/assemblies.h"
 
 #include <algorithm>
+#include <boost/math/special_functions/erf.hpp>
 #include <cmath>
-#include <optional>
+#include <numbers>
 
-#include "analysis/scores/long_work.h"
+#include "analysis/algebra/vectors.h"
+#include "analysis/assemblies/ica.h"
+#include "analysis/assemblies/population.h"
+#include "analysis/assemblies/sign_flips.h"
 #include "analysis/scores/products.h"
-#include "analysis/scores/rearrangement.h"
 #include "kernels/dense.h"
 #include "kernels/matrix_product.h"
 
 namespace abstrata {
 namespace {
 
-/// The mean reactivation of each assembly: v^T C v without the diagonal of the correlations C.
-class MeanReactivations {
- public:
-  MeanReactivations(const Samples& activity, const Scaling& scaling,
-                    const Matrix<double>& assemblies, Checkpoint& checkpoint)
-      : scaling_(scaling),
-        bins_(row_count(activity)),
-        weights_(assemblies.rows, scaling.kept.size()) {
-    for (size_t k = 0; k < weights_.rows; ++k) {
-      for (size_t i = 0; i < weights_.columns; ++i) weights_(k, i) = assemblies(k, scaling.kept[i]);
-    }
-    if (const auto* bits = std::get_if<BitMatrix>(&activity)) {
-      bits_ = transposed(*bits);
-      return;
-    }
-    scores_ = score_columns(activity, scaling, checkpoint);
-    own_squares_.resize(weights_.rows);
-    for (size_t i = 0; i < weights_.columns; ++i) {
-      double squares = 0;
-      for (const double score : scores_[scaling.kept[i]]) squares += score * score;
-      for (size_t k = 0; k < weights_.rows; ++k)
-        own_squares_[k] += weights_(k, i) * weights_(k, i) * squares;
-    }
+Matrix<float> own_activity(const Samples& activity, const Scaling& scaling,
+                           const PopulationMode& mode, Checkpoint& checkpoint) {
+  Matrix<float> own(row_count(activity), column_count(activity));
+  for_each_score_row(activity, scaling, 4, checkpoint, [&](size_t bin, std::span<double> z) {
+    mode.remove_from(z);
+    std::ranges::copy(z, own.row(bin).begin());
+  });
+  return own;
+}
+
+/// Removing the population's mode also takes a little of each assembly from all other cells. This
+/// gives it back, so that the typical cell has no weight. `pattern` has length 1 and positive
+/// members.
+void restore_bystanders(std::span<double> pattern, std::span<const double> lack) {
+  std::vector<double> amounts;  // That would suit each cell.
+  for (size_t cell = 0; cell < lack.size(); ++cell) {
+    if (lack[cell] != 0) amounts.push_back(-pattern[cell] / lack[cell]);
   }
+  if (amounts.empty()) return;
+  std::ranges::sort(amounts);
+  const double most = 2 * std::sqrt(dot_product(lack, lack));
+  add_multiple(std::clamp(amounts[amounts.size() / 2], 0.0, most), lack, pattern);
+}
 
-  /// After the circular shifts that `key` draws or, without one, as recorded.
-  std::vector<double> draw(std::optional<RandomKey> key, Checkpoint& checkpoint) const {
-    std::vector<size_t> shifts;
-    for (const size_t cell : scaling_.kept) {
-      shifts.push_back(key ? circular_shift_of(bins_, key->with(cell)) : 0);
-    }
-    return scores_.empty() ? of_bits(shifts, checkpoint) : of_counts(shifts, checkpoint);
+/// Turns the leading components into assemblies.
+void separate_assemblies(const Samples& own, const Scaling& centring, const PopulationMode& mode,
+                         Assemblies& found, Checkpoint& checkpoint) {
+  const std::vector<double>& eigenvalues = found.own.eigenvalues;
+  const size_t count = std::min(found.count(), found.own.components.rows);
+  found.weights = Matrix<double>(count, column_count(own));
+  if (count == 0) return;
+  Matrix<double> whitening = found.weights;
+  Matrix<double> loadings = found.weights;  // What each component has beyond the noise.
+  for (size_t k = 0; k < count; ++k) {
+    add_multiple(1 / std::sqrt(eigenvalues[k]), found.own.components.row(k), whitening.row(k));
+    add_multiple(std::sqrt(eigenvalues[k] - 1), found.own.components.row(k), loadings.row(k));
   }
+  const Matrix<double> sources = project_scores(own, centring, whitening, count, checkpoint);
+  Matrix<double> patterns = product(most_skewed_axes(sources, checkpoint), loadings);
 
-  size_t nanoseconds() const {
-    const size_t cells = weights_.columns;
-    return scores_.empty() ? cells * (cells + 50) * (bins_ + 3000) / 3000
-                           : cells * bins_ * (weights_.rows + 20) / 50;
-  }
-
- private:
-  std::vector<double> of_bits(std::span<const size_t> shifts, Checkpoint& checkpoint) const {
-    const auto shift = [&](size_t i, std::span<uint64_t> words) {
-      rotate_bits(bits_.row(scaling_.kept[i]), bins_, shifts[i], words);
-    };
-    const Matrix<double> correlations = column_products(
-        slices_of_columns(bins_, shifts.size(), shift, checkpoint), bins_, scaling_, checkpoint);
-    std::vector<double> means(weights_.rows);
-    std::vector<double> with_earlier(weights_.rows);
-    for (size_t i = 1; i < correlations.rows; ++i) {
-      multiply_rows(weights_, 0, correlations.row(i).first(i), with_earlier);
-      for (size_t k = 0; k < means.size(); ++k) means[k] += 2 * weights_(k, i) * with_earlier[k];
-    }
-    return means;
-  }
-
-  /// Projects the bins, since assemblies are fewer than cells. Double precision keeps ties.
-  std::vector<double> of_counts(std::span<const size_t> shifts, Checkpoint& checkpoint) const {
-    constexpr size_t stretch = 240;
-    std::vector<double> means(weights_.rows);
-    Matrix<double> scores;
-    for (size_t first = 0; first < bins_; first += stretch) {
-      checkpoint.heed_stop();
-      const size_t count = std::min(stretch, bins_ - first);
-      if (count != scores.columns) scores = Matrix<double>(shifts.size(), count);
-      for (size_t i = 0; i < scores.rows; ++i) {
-        copy_circularly(scores_[scaling_.kept[i]], first + shifts[i], count, &scores(i, 0), 1);
-      }
-      const Matrix<double> along = product(weights_, scores);
-      for (size_t k = 0; k < means.size(); ++k) means[k] += dot_product(along.row(k), along.row(k));
-    }
-    for (size_t k = 0; k < means.size(); ++k) {
-      means[k] = (means[k] - own_squares_[k]) / static_cast<double>(bins_);
-    }
-    return means;
-  }
-
-  const Scaling& scaling_;
-  size_t bins_;
-  Matrix<double> weights_;  // Of the cells that vary.
-  BitMatrix bits_;          // One of these two is empty.
-  ScoreColumns scores_;
-  std::vector<double> own_squares_;  // With `scores_`: the diagonal terms, summed over the bins.
-};
-
-void trace_reactivation(const Samples& activity, const Scaling& scaling,
-                        const Matrix<double>& assemblies, Checkpoint& checkpoint,
-                        Reactivation& result) {
-  const size_t bins = row_count(activity);
-  const size_t count = assemblies.rows;
-  const std::vector<double> zeros(assemblies.columns);
-  const Scaling unscaled{{}, 1, zeros, zeros, std::vector<double>(assemblies.columns, 1)};
-  result.raw = project_scores(activity, unscaled, assemblies, count, checkpoint);
-  Matrix<double> squared_weights = assemblies;
-  for (double& weight : squared_weights.values) weight *= weight;
-  result.strength = Matrix<double>(bins, count);
-  Matrix<double> diagonal(bins, count);
-  for_each_score_row(activity, scaling, 2 * count, checkpoint,
-                     [&](size_t bin, std::span<double> z) {
-                       multiply_rows(assemblies, 0, z, result.strength.row(bin));
-                       for (double& score : z) score *= score;
-                       multiply_rows(squared_weights, 0, z, diagonal.row(bin));
-                     });
-  result.raw_mean.resize(count);
-  for (size_t bin = 0; bin < bins; ++bin) {
-    for (size_t k = 0; k < count; ++k) {
-      double& strength = result.strength(bin, k);
-      strength = strength * strength - diagonal(bin, k);
-      result.raw(bin, k) *= result.raw(bin, k);
-      result.raw_mean[k] += result.raw(bin, k) / static_cast<double>(bins);
-    }
+  std::vector<std::pair<double, size_t>> by_strength;
+  for (size_t k = 0; k < count; ++k) by_strength.emplace_back(make_unit(patterns.row(k)), k);
+  std::ranges::sort(by_strength, std::greater{});
+  // The threshold is about (1 + sqrt(cells / bins))^2, with the bins that count.
+  const size_t cells = centring.kept.size();
+  const double of_correlation = (std::sqrt(found.own.threshold()) - 1) / std::sqrt(cells);
+  for (size_t k = 0; k < count; ++k) {
+    const double strength = by_strength[k].first * by_strength[k].first;
+    const std::span<double> weights = found.weights.row(k);
+    std::ranges::copy(patterns.row(by_strength[k].second), weights.begin());
+    make_largest_positive(weights);
+    restore_bystanders(weights, mode.lack.row(0));
+    make_unit(weights);
+    found.members.push_back(
+        assembly_members(weights, cells, of_correlation * std::sqrt(1 + strength) / strength));
   }
 }
 
 }  // namespace
 
-std::vector<size_t> assembly_members(std::span<const double> weights, size_t varying_cells) {
-  // Where all cells weigh the same, as two always do, rounding must not choose among them.
-  const double least = (1 - 1e-9) / std::sqrt(static_cast<double>(varying_cells));
+Assemblies find_assemblies(const Samples& activity, size_t most, size_t draws, RandomKey key,
+                           Checkpoint& checkpoint) {
+  PopulationMode mode;
+  Assemblies found;
+  std::vector<double> shifted;
+  const auto tracked = checkpoint.track("assemblies", mode, found.own, shifted);
+  const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
+  if (mode.scale.empty()) mode = find_population_mode(activity, scaling, checkpoint);
+  found.population_share = mode.share;
+
+  const Samples own = own_activity(activity, scaling, mode, checkpoint);
+  const Scaling standardising = scaling_of(own, SecondMoment::correlation);
+  // Standardising would make up for what the factor took, and so raise every eigenvalue.
+  Scaling centring = standardising;
+  for (const size_t cell : centring.kept) centring.scale[cell] = 1;
+  if (found.own.rows == 0) found.own = measure_spectrum(own, centring, {most, 0}, {}, checkpoint);
+  if (shifted.empty()) {
+    shifted = null_top_eigenvalues(own, standardising, Rearrangement::circular_shift, draws,
+                                   key.with("shifts"), checkpoint);
+  }
+  if (found.own.null_tops.empty()) {
+    std::vector<double> tops =
+        flipped_top_eigenvalues(std::get<Matrix<float>>(own), draws, key.with("flips"), checkpoint);
+    for (size_t i = 0; i < draws; ++i) tops[i] = std::max(tops[i], shifted[i]);
+    found.own.null_tops = std::move(tops);
+  }
+  separate_assemblies(own, centring, mode, found, checkpoint);
+  return found;
+}
+
+std::vector<size_t> assembly_members(std::span<const double> weights, size_t varying_cells,
+                                     double noise) {
+  const auto cells = static_cast<double>(varying_cells);
+  const double largest = std::abs(std::ranges::max(weights, {}, [](double x) { return x * x; }));
+  const double by_chance = noise * std::numbers::sqrt2 * boost::math::erfc_inv(0.05 / cells);
+  const double least = std::clamp(by_chance, largest / 6, largest / 2);
   std::vector<size_t> members;
   for (size_t cell = 0; cell < weights.size(); ++cell) {
     if (std::abs(weights[cell]) > least) members.push_back(cell);
   }
-  std::ranges::stable_sort(members, std::greater{}, [&](size_t i) { return std::abs(weights[i]); });
   return members;
-}
-
-Reactivation measure_reactivation(const Samples& activity, const Matrix<double>& assemblies,
-                                  size_t shifts, RandomKey key, Checkpoint& checkpoint) {
-  Reactivation result{.shifted_means = Matrix<double>(assemblies.rows, shifts)};
-  if (assemblies.rows == 0) return result;
-  const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
-  size_t done = 0;
-  const auto tracked = checkpoint.track("reactivation", result.mean, result.shifted_means, done);
-  const MeanReactivations means(activity, scaling, assemblies, checkpoint);
-  if (result.mean.empty()) result.mean = means.draw({}, checkpoint);
-  const auto draw = [&](size_t index, size_t /*worker*/, Checkpoint& own) {
-    const std::vector<double> shifted = means.draw(key.with(index), own);
-    for (size_t k = 0; k < shifted.size(); ++k) result.shifted_means(k, index) = shifted[k];
-  };
-  make_draws(done, shifts, means.nanoseconds(), checkpoint, draw, [&](size_t end) { done = end; });
-  for (size_t i = 0; i < assemblies.rows; ++i) {
-    const auto reaching = std::ranges::count_if(
-        result.shifted_means.row(i), [&](double mean) { return mean >= result.mean[i] - 1e-9; });
-    result.p_value.push_back(static_cast<double>(reaching + 1) / static_cast<double>(shifts + 1));
-  }
-  trace_reactivation(activity, scaling, assemblies, checkpoint, result);
-  return result;
 }
 
 }  // namespace abstrata

@@ -3,34 +3,33 @@
 #include <span>
 #include <vector>
 
-#include "core/checkpoint.h"
-#include "core/random.h"
-#include "core/samples.h"
+#include "analysis/spectrum/spectrum.h"
 
 namespace abstrata {
 
-// Activity is a matrix of time bins x cells. An assembly is a component of its spectrum that lies
-// above the threshold from circular shifts: a unit vector v with a weight for every cell.
+// Activity is a matrix of time bins x cells. An assembly is a group of cells that fire together
+// more than the state of the whole population explains: a unit vector with a weight for every cell.
 
-/// The cells whose weight exceeds 1 / sqrt(`varying_cells`) in size, the heaviest first.
-std::vector<size_t> assembly_members(std::span<const double> weights, size_t varying_cells);
+struct Assemblies {
+  double population_share = 0;  ///< See `PopulationMode`.
+  /// Of the cells' own activities. Each null draw is the higher of a circular shift and a sign
+  /// flip.
+  Spectrum own;
+  /// A row for each eigenvalue above that threshold, as far as `own` has components. The strongest
+  /// comes first.
+  Matrix<double> weights;
+  std::vector<std::vector<size_t>> members;  ///< Of each row, in rising order.
 
-/// How each assembly shows in the activity of one epoch.
-struct Reactivation {
-  /// Bins x assemblies. Peyrache's form: (v . z)^2 less its diagonal terms, with z the scores
-  /// within the epoch, so that no cell's firing counts on its own. A constant cell has z = 0.
-  Matrix<double> strength;
-  Matrix<double> raw;        ///< Bins x assemblies: (v . s)^2, with s the activity as it is.
-  std::vector<double> mean;  ///< Of `strength`, for each assembly.
-  std::vector<double> raw_mean;
-  /// Assemblies x shifts: the mean after each cell is shifted in time by its own amount.
-  Matrix<double> shifted_means;
-  /// The share of the shifts, and the activity itself, that reach the mean.
-  std::vector<double> p_value;
+  size_t count() const { return own.count_above(own.threshold()); }
 };
 
-/// `assemblies` has a row for each.
-Reactivation measure_reactivation(const Samples& activity, const Matrix<double>& assemblies,
-                                  size_t shifts, RandomKey key, Checkpoint& checkpoint);
+/// Separates up to `most` assemblies. At least two cells must vary.
+Assemblies find_assemblies(const Samples& activity, size_t most, size_t draws, RandomKey key,
+                           Checkpoint& checkpoint);
+
+/// The cells whose weight exceeds in size what `noise`, the standard error of one weight, gives any
+/// cell in 5% of assemblies. That limit is kept between a sixth and a half of the largest weight.
+std::vector<size_t> assembly_members(std::span<const double> weights, size_t varying_cells,
+                                     double noise);
 
 }  // namespace abstrata

@@ -1,9 +1,12 @@
-// [assemblies.NAME]: one task finds the assemblies, and one for each epoch follows them there.
+// [assemblies.NAME]: one task finds the assemblies, one for each epoch follows them there, and one
+// for each pair of epochs compares those.
 
 #include "analysis/assemblies/assemblies.h"
 
 #include <algorithm>
+#include <array>
 
+#include "analysis/assemblies/reactivation.h"
 #include "quantities/assemblies.h"
 #include "tasks/inputs/data_set.h"
 #include "tasks/inputs/recording.h"
@@ -21,8 +24,7 @@ struct AssemblyKeys {
     keys.add("epoch_spikes", epoch_spikes, "each epoch's file holds its spikes, not intervals",
              {.effect = Effect::location});
     recording.declare(keys);
-    keys.add("shifts", shifts, "circular shifts behind the threshold and each p-value",
-             {.bounds = {0, 1e6}});
+    keys.add("shifts", shifts, "null draws behind the threshold", {.bounds = {0, 1e6}});
     keys.add("components", components, "the most assemblies to follow",
              {.bounds = {1, most_cells}});
   }
@@ -30,7 +32,7 @@ struct AssemblyKeys {
   std::filesystem::path task;
   bool epoch_spikes = false;
   RecordingKeys recording;
-  size_t shifts = 999;
+  size_t shifts = 99;
   size_t components = 50;
 };
 
@@ -48,8 +50,7 @@ struct AssemblyStudy {
               {.data = name, .width = std::ssize(cells)},
               fmt::format("/assemblies/{}/{}", name, group),
               Definition(kind, version)};
-    task.definition.with("binned spikes", digest_of(bins.activity))
-        .with("shifts", options.shuffles);
+    task.definition.with("binned spikes", digest_of(bins.activity));
     return task;
   }
 
@@ -59,45 +60,56 @@ struct AssemblyStudy {
   }
 };
 
-Outputs find_assemblies(const AssemblyStudy& study, const Samples& activity, RandomKey key,
-                        Checkpoint& checkpoint) {
-  const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
-  const Spectrum measured = measure_spectrum(activity, scaling, study.options, key, checkpoint);
-  const size_t found = measured.count_above(measured.threshold());
-  const std::vector<size_t> dropped = scaling.constant_columns();
-  Outputs outputs{{assemblies::bins(measured.rows), assemblies::dropped_cells(dropped.size())},
-                  {assemblies::cell_names(study.cells), assemblies::dropped_positions(dropped)}};
-  add_spectrum_outputs(outputs, assemblies::eigen, measured, scaling);
-  outputs.scalars.push_back(assemblies::count(found));
+/// For the item counted from `index` + 1.
+Scalar estimate_at(const Quantity& quantity, size_t index, const Estimate& estimate) {
+  Scalar scalar = quantity(estimate);
+  scalar.item = std::to_string(index + 1);
+  return scalar;
+}
 
-  Matrix<double> weights(std::min(found, measured.components.rows), study.cells.size());
-  Matrix<uint8_t> is_member(weights.rows, weights.columns);
-  for (size_t k = 0; k < weights.rows; ++k) {
-    std::ranges::copy(measured.components.row(k), weights.row(k).begin());
-    const std::vector<size_t> members = assembly_members(weights.row(k), scaling.kept.size());
-    for (const size_t cell : members) is_member(k, cell) = 1;
-    outputs.scalars.push_back(assemblies::members.at(k + 1, members.size()));
+Outputs run_assemblies(const AssemblyStudy& study, const Samples& activity, RandomKey key,
+                       Checkpoint& checkpoint) {
+  const size_t most = study.options.components;
+  const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
+  Spectrum plain;
+  const auto tracked = checkpoint.track("plain spectrum", plain);
+  if (plain.rows == 0) plain = measure_spectrum(activity, scaling, {most, 0}, key, checkpoint);
+  const Assemblies found = find_assemblies(activity, most, study.options.shuffles, key, checkpoint);
+
+  const std::vector<size_t> dropped = scaling.constant_columns();
+  Outputs outputs{
+      {assemblies::bins(plain.rows), assemblies::dropped_cells(dropped.size()),
+       assemblies::population_share(found.population_share), assemblies::count(found.count())},
+      {assemblies::cell_names(study.cells), assemblies::dropped_positions(dropped),
+       assemblies::own_eigenvalues(found.own.eigenvalues), assemblies::weights(found.weights)}};
+  plain.null_tops = found.own.null_tops;
+  add_spectrum_outputs(outputs, assemblies::eigen, plain, scaling);
+  Matrix<uint8_t> is_member(found.weights.rows, found.weights.columns);
+  for (size_t k = 0; k < is_member.rows; ++k) {
+    for (const size_t cell : found.members[k]) is_member(k, cell) = 1;
+    outputs.scalars.push_back(assemblies::members.at(k + 1, found.members[k].size()));
   }
-  outputs.arrays.insert({assemblies::weights(weights), assemblies::is_member(is_member)});
+  outputs.arrays.insert(assemblies::is_member(is_member));
   return outputs;
 }
 
 Task assemblies_task(const AssemblyStudy& study, const SharedBins& bins) {
   const size_t cells = study.cells.size();
   const size_t most = study.options.components;
-  Task task = study.task_on_bins("assemblies", 1, "spectrum", *bins);
+  Task task = study.task_on_bins("assemblies", 2, "spectrum", *bins);
+  task.definition.with("shifts", study.options.shuffles);
   const RandomKey key = task.definition.digest();
   const Array names(study.cells);
   task.definition.with("components", most).with("cell names", Digest{}.with(names.bytes));
   task.capacity = {
       assemblies::kind.scalars(most),
       {assemblies::cell_names.room(names.shape.extents),
-       assemblies::dropped_positions.room({cells}), assemblies::weights.room({most, cells}),
-       assemblies::is_member.room({most, cells})}};
+       assemblies::dropped_positions.room({cells}), assemblies::own_eigenvalues.room({cells}),
+       assemblies::weights.room({most, cells}), assemblies::is_member.room({most, cells})}};
   reserve_spectrum_outputs(task.capacity, assemblies::eigen, cells, study.options);
-  task.cost = spectrum_cost(study.size_of(*bins), most, study.options.shuffles);
+  task.cost = assemblies_cost(study.size_of(*bins), most, study.options.shuffles);
   task.run = [study, bins, key](const TaskContext& context) {
-    return find_assemblies(study, bins->activity, key, context.checkpoint);
+    return run_assemblies(study, bins->activity, key, context.checkpoint);
   };
   return task;
 }
@@ -109,17 +121,23 @@ Outputs reactivation_outputs(const std::string& epoch, const BinnedSpikes& bins,
   Outputs outputs{{reactivation::bins.in(epoch)(bins.starts.size()),
                    reactivation::dropped_cells.in(epoch)(dropped.size())},
                   {reactivation::times(bins.starts), reactivation::dropped_positions(dropped)}};
-  if (found.mean.empty()) return outputs;
-  const bool tested = found.shifted_means.columns > 0;
-  for (size_t k = 0; k < found.mean.size(); ++k) {
+  Matrix<double> excesses(found.excess.size(), 3);
+  for (size_t k = 0; k < found.excess.size(); ++k) {
+    const Excess& excess = found.excess[k];
+    std::ranges::copy(std::array{excess.mean.value, excess.mean.error, excess.degrees},
+                      excesses.row(k).begin());
     outputs.scalars.push_back(reactivation::mean.in(epoch).at(k + 1, found.mean[k]));
     outputs.scalars.push_back(reactivation::raw_mean.in(epoch).at(k + 1, found.raw_mean[k]));
-    if (tested)
-      outputs.scalars.push_back(reactivation::p_value.in(epoch).at(k + 1, found.p_value[k]));
+    outputs.scalars.push_back(estimate_at(reactivation::excess.in(epoch), k, excess.mean));
+    // The assemblies were chosen for their strength in the task, so no test there would be fair.
+    if (epoch != "task")
+      outputs.scalars.push_back(reactivation::p_value.in(epoch).at(k + 1, p_value_of(excess)));
   }
+  outputs.arrays.insert(reactivation::excesses(excesses));
+  if (found.excess.empty()) return outputs;
+  outputs.scalars.push_back(reactivation::population_share.in(epoch)(found.population_share));
   outputs.arrays.insert({reactivation::strength(as_series(found.strength)),
                          reactivation::raw_strength(as_series(found.raw))});
-  if (tested) outputs.arrays.insert(reactivation::shifted_means(found.shifted_means));
   return outputs;
 }
 
@@ -127,12 +145,7 @@ Task reactivation_task(const AssemblyStudy& study, const std::string& epoch, con
                        const Plan& plan, TaskId finding) {
   const size_t most = study.options.components;
   const size_t count = bins->starts.size();
-  // The assemblies were chosen for their strength in the task, so no test there would be fair.
-  const size_t shifts = epoch == "task" ? 0 : study.options.shuffles;
-  // In version 1, rounding broke ties between shifts of counts, and their p-values were too small.
-  const int version = std::holds_alternative<BitMatrix>(bins->activity) ? 1 : 2;
-  Task task = study.task_on_bins("reactivation", version, "epochs/" + epoch, *bins);
-  const RandomKey key = task.definition.digest();
+  Task task = study.task_on_bins("reactivation", 3, "epochs/" + epoch, *bins);
   task.definition.with("assemblies", plan.digest(finding)).with("epoch", epoch);
   task.definition.with("bin times", Digest{}.with(std::as_bytes(std::span(bins->starts))));
   task.needs = {finding};
@@ -140,20 +153,45 @@ Task reactivation_task(const AssemblyStudy& study, const std::string& epoch, con
       reactivation::kind.scalars(most),
       {reactivation::times.room({count}),
        reactivation::dropped_positions.room({study.cells.size()}),
-       reactivation::strength.room({most, count}), reactivation::raw_strength.room({most, count})}};
-  if (shifts > 0) task.capacity.arrays.insert(reactivation::shifted_means.room({most, shifts}));
-  const MatrixSize size = study.size_of(*bins);
-  task.cost = spectrum_cost(size, most, shifts);
-  // How many assemblies there will be is not known yet: a cell in twenty, say.
-  const double expected = std::min(static_cast<double>(most), size.columns / 20);
-  task.cost.seconds =
-      3 * projection_seconds(size, expected) + shifted_reactivation_seconds(size, expected, shifts);
-  task.cost.bytes += 40 * size.rows * most + 16 * size.columns * size.columns;
+       reactivation::excesses.room({most, 3}), reactivation::strength.room({most, count}),
+       reactivation::raw_strength.room({most, count})}};
+  task.cost = reactivation_cost(study.size_of(*bins), most);
   task.run = [=](const TaskContext& context) {
     const Matrix<double> weights = context.matrix(finding, assemblies::weights);
-    return reactivation_outputs(
-        epoch, *bins,
-        measure_reactivation(bins->activity, weights, shifts, key, context.checkpoint));
+    return reactivation_outputs(epoch, *bins,
+                                measure_reactivation(bins->activity, weights, context.checkpoint));
+  };
+  return task;
+}
+
+struct FollowedEpoch {
+  std::string name;
+  double start = 0;
+  TaskId task = 0;
+};
+
+Task epoch_change_task(const AssemblyStudy& study, const FollowedEpoch& earlier,
+                       const FollowedEpoch& later, const Plan& plan) {
+  const std::string pair = later.name + "_vs_" + earlier.name;
+  Task task{epoch_change::kind.name,
+            {.data = study.name, .width = std::ssize(study.cells)},
+            fmt::format("/assemblies/{}/changes/{}", study.name, pair),
+            Definition(epoch_change::kind.name, 1),
+            {earlier.task, later.task}};
+  task.definition.with("earlier", plan.digest(earlier.task)).with("later", plan.digest(later.task));
+  task.capacity = {epoch_change::kind.scalars(study.options.components)};
+  task.run = [pair, needs = task.needs](const TaskContext& context) {
+    const Matrix<double> before = context.matrix(needs[0], reactivation::excesses);
+    const Matrix<double> after = context.matrix(needs[1], reactivation::excesses);
+    Outputs outputs;
+    for (size_t k = 0; k < before.rows; ++k) {
+      const ExcessChange change = change_between({{before(k, 0), before(k, 1)}, before(k, 2)},
+                                                 {{after(k, 0), after(k, 1)}, after(k, 2)});
+      outputs.scalars.push_back(
+          estimate_at(epoch_change::difference.in(pair), k, change.difference));
+      outputs.scalars.push_back(epoch_change::p_value.in(pair).at(k + 1, change.p_value));
+    }
+    return outputs;
   };
   return task;
 }
@@ -184,13 +222,22 @@ void plan_assemblies_of(Study& study, const std::string& name, const Settings& t
   const TaskId finding = study.plan.add(assemblies_task(shared, task_bins));
   study.plan.add(reactivation_task(shared, "task", task_bins, study.plan, finding));
   const Settings epochs = table.table("epochs");
+  std::vector<FollowedEpoch> followed;
   for (const std::string& epoch : epochs.names()) {
     if (epoch == "task")
       epochs.reject(epoch, "this name is taken by the task itself. Choose another.");
     std::filesystem::path file;
     Keys(&epochs).add(epoch, file, "the epoch's intervals");
-    study.plan.add(
-        reactivation_task(shared, epoch, bin_epoch(epochs, epoch, file), study.plan, finding));
+    const SharedBins bins = bin_epoch(epochs, epoch, file);
+    followed.push_back(
+        {epoch, bins->starts.at(0),
+         study.plan.add(reactivation_task(shared, epoch, bins, study.plan, finding))});
+  }
+  std::ranges::stable_sort(followed, {}, &FollowedEpoch::start);
+  for (size_t later = 1; later < followed.size(); ++later) {
+    for (const FollowedEpoch& earlier : std::span(followed).first(later)) {
+      study.plan.add(epoch_change_task(shared, earlier, followed[later], study.plan));
+    }
   }
 }
 

@@ -101,14 +101,6 @@ double MatrixSize::bytes() const {
   return rows * columns * (entries == Entries::floats ? 4 : 8);
 }
 
-double shifted_reactivation_seconds(MatrixSize size, double assemblies, double shifts) {
-  const double one =
-      size.entries == MatrixEntries::bits
-          ? pair_counts_seconds(size) + 0.03e-9 * assemblies * size.columns * size.columns
-          : size.rows * size.columns * (0.6e-9 + 0.025e-9 * assemblies);
-  return transposition_seconds(size) + (shifts + 1) * (rearrangement_seconds(size) + one);
-}
-
 double top_component_seconds(MatrixSize size) {
   return smaller_products_seconds(size) + lanczos_seconds(std::min(size.rows, size.columns));
 }
@@ -147,6 +139,28 @@ Cost spectrum_cost(MatrixSize size, size_t components, size_t shuffles) {
   const bool bits = size.entries == MatrixEntries::bits;
   const double copies = size.columns > size.rows || (size.recording && !bits) ? 1 : 2;
   cost.bytes += copies * (bits ? size.bytes() : 4 * size.rows * size.columns);
+  return cost;
+}
+
+Cost assemblies_cost(MatrixSize size, size_t most, size_t draws) {
+  const MatrixSize own{size.rows, size.columns, MatrixEntries::floats, true};
+  const double pairs = size.columns * size.columns / 2;
+  Cost cost = spectrum_cost(own, most, draws);
+  cost.seconds += spectrum_cost(size, most, 0).seconds + reactivation_cost(size, most).seconds +
+                  column_products_seconds(own) +
+                  static_cast<double>(draws) * (5e-9 * pairs + lanczos_seconds(size.columns));
+  cost.bytes += size.bytes() + 48 * pairs + 24 * size.rows * static_cast<double>(most);
+  return cost;
+}
+
+Cost reactivation_cost(MatrixSize size, size_t most) {
+  // How many assemblies there will be is not known yet: a cell in twenty, say.
+  const double expected = std::min(static_cast<double>(most), size.columns / 20);
+  Cost cost = spectrum_cost(size, 0, 0);
+  cost.seconds = column_products_seconds(size) + 15e-9 * size.columns * size.columns +
+                 300e-9 * size.rows + 5 * projection_seconds(size, expected);
+  cost.bytes =
+      size.bytes() + 48 * size.rows * static_cast<double>(most) + 16 * size.columns * size.columns;
   return cost;
 }
 

@@ -24,7 +24,6 @@ struct MatrixSize {
 };
 
 // Seconds on one core.
-double shifted_reactivation_seconds(MatrixSize size, double assemblies, double shifts);
 double top_component_seconds(MatrixSize size);
 double projection_seconds(MatrixSize size, double components);
 double precision_seconds(MatrixSize size);
@@ -32,5 +31,9 @@ double prior_seconds(MatrixSize size, bool chooses_strength);
 
 /// Of `measure_spectrum`. Its trial serves for the figures above too.
 Cost spectrum_cost(MatrixSize size, size_t components, size_t shuffles);
+
+/// Of `find_assemblies` with the plain spectrum, and of `measure_reactivation`.
+Cost assemblies_cost(MatrixSize size, size_t most, size_t draws);
+Cost reactivation_cost(MatrixSize size, size_t most);
 
 }  // namespace abstrata

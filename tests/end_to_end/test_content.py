@@ -16,12 +16,14 @@ def test_labels_and_responses_of_a_network_and_of_a_stack():
         "data.a = { source = 'images.idx', label_file = 'labels.txt' }\n"
         "data.bare.source = 'noise.npy'\n"
         "layers.b = { files = ['images.idx', 'noise.npy'], label_file = 'labels.txt' }\n"
-        "network.layers = [10]\ntraining.epochs = 100\nanalysis.run = ['labels', 'responses']"
+        "network.layers = [10]\ntraining.epochs = 100\nanalysis.run = ['labels', 'responses']\n"
+        "labels.layers = [0, 1, 2]"
     )
     assert 'bare: "labels" is left out' in abstrata("run", "study.toml").stderr
     rows = csv_rows(summary("study.h5", "--csv").stdout)
     # Four patterns with a tenth of their 36 bits flipped are nearly always told apart.
-    assert value(rows, "labels.accuracy", data="a") > 0.95
+    for layer in (0, 1):
+        assert value(rows, "labels.accuracy", data="a", layer=layer) > 0.95
     for block in (0, 3):
         assert value(rows, "labels.information", data="b", seed=block, layer=1) > 1.7
         assert value(rows, "labels.information", data="b", seed=block, layer=2) < 0.1

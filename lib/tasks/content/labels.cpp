@@ -18,6 +18,7 @@ Task labels_task(const Layer& layer) {
         layer.place.data, all.size(), classes, least_labelled_rows, most_labels);
   }
   Task task = task_on(layer, "labels", 1);
+  task.group = layer.group + "/probe";  // A data set has an array `labels`.
   task.definition.with("labels", Digest{}.with(std::as_bytes(std::span(all))));
   task.capacity.scalars = labels::kind.scalars();
   const auto rows = static_cast<double>(all.size());

@@ -34,11 +34,19 @@ inline const auto held_out =
     kind.scalar("hfm.held_out", "the HFM's cross-entropy on held-out rows", Unit::layer_bits);
 inline const auto independent_held_out = kind.scalar(
     "independent.held_out", "independent units' cross-entropy on held-out rows", Unit::layer_bits);
+inline const auto lowest_positions =
+    kind.scalar("hfm.lowest_positions", "lowest positions that are tested alone", Unit::count);
+inline const auto lowest_kl =
+    kind.scalar("hfm.lowest_kl", "distance of the lowest positions from the HFM", Unit::bits);
+inline const auto lowest_uniform_kl = kind.scalar(
+    "hfm.lowest_uniform_kl", "distance of the lowest positions from fair coins", Unit::bits);
 
 inline const auto order = kind.array<int64_t>("order");
 inline const auto absent = kind.array<uint8_t>("absent");
 inline const auto level_counts = kind.array<int64_t>("level_counts");
 inline const auto level_probabilities = kind.array<double>("level_probabilities");
 inline const auto kl_by_k = kind.array<double>("kl_by_k");
+inline const auto degeneracy = kind.array<double>("degeneracy");
+inline const auto expected_degeneracy = kind.array<double>("expected_degeneracy");
 
 }  // namespace abstrata::hfm

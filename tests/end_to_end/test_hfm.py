@@ -15,10 +15,10 @@ WIDTHS = [500, 250, 120, 60, 30, 25, 20, 15, 10, 5]
 
 BREADTH_STUDY = """
 seeds = 3
-data.few = { source = "images.idx", rows = 200 }
+data.few = { source = "images.idx", rows = 8000 }
 data.other = { source = "other.idx" }
 data.both = { union = ["few", "other"] }
-network.layers = [8, 6, 5, 4]
+network.layers = [8, 3, 3, 3]
 training.epochs = 1
 """
 
@@ -47,8 +47,9 @@ def test_the_stored_gauge_and_model_give_back_the_divergence(gauge):
 
 
 def write_breadth_study():
-    write_images("images.idx")
-    write_images("other.idx", seed=2)
+    # Enough rows that counting the states of three units is not biased.
+    write_images("images.idx", rows=9000)
+    write_images("other.idx", rows=9000, seed=2)
     Path("study.toml").write_text(BREADTH_STUDY)
 
 
@@ -58,7 +59,7 @@ def test_breadth_can_be_added_to_a_finished_study():
     abstrata("run", "study.toml", "--threads", 1, "--set", "analysis.breadth=['few','both']")
     rows = csv_rows(summary("study.h5", "--csv").stdout)
     found = {(r["data"], r["item"], r["layer"]) for r in rows if r["quantity"] == "breadth.kl"}
-    pairs = [("few", "200"), ("both", "200"), ("other", "300"), ("both", "300")]
+    pairs = [("few", "8000"), ("both", "8000"), ("other", "9000"), ("both", "9000")]
     assert found == {(*pair, layer) for pair in pairs for layer in "1234"}
     place = {"data": "few", "seed": 1, "layer": 4}
     assert value(rows, "breadth.kl", **place) == value(rows, "hfm.kl", **place)

@@ -14,7 +14,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 
 
 # The analyses of release 0.2.0 that have been mended since, and so are computed again.
-MENDED = {"assemblies", "reactivation", "ising"}
+MENDED = {"assemblies", "breadth", "hfm", "information", "ising", "reactivation"}
 
 
 def unpack(fixture):
@@ -46,7 +46,7 @@ def release_0_2():
 
 def test_a_version_1_results_file_opens_whole(version_1):
     summary("finished.h5", "--verify")
-    assert "hfm" in summary("finished.h5").stdout
+    assert "hfm" in summary("finished.h5", "--all").stdout
     assert csv_rows(summary("finished.h5", "--csv").stdout) == csv_rows(
         Path("finished.csv").read_text()
     )

@@ -42,7 +42,7 @@ def test_tables_give_the_mean_and_standard_error_of_the_csv_for_each_variant(ima
             table.query(f"quantity == 'hfm.kl' and layer == 3 and variant == '{variant}'").value / 4
         )
         lines = text[text.index("hfm.kl/n", text.index(title)) :].splitlines()
-        mean, error = lines[3].split()[2].split("±")
+        mean, error = lines[3].split()[2].removesuffix("*").split("±")
         rounding = 10.0 ** -len(mean.split(".")[1]) / 2
         assert len(kl) == 3
         assert (float(mean), float(error)) == pytest.approx((kl.mean(), kl.sem()), abs=rounding)

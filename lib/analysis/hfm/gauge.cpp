@@ -1,5 +1,7 @@
 #include "analysis/hfm/gauge.h"
 
+#include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "kernels/row_masks.h"
@@ -42,6 +44,19 @@ LevelCounts count_levels(const BitMatrix& columns, const Gauge& gauge) {
   }
   levels[0] = kept.count();
   return levels;
+}
+
+std::vector<double> hfm_costs(const Hfm& model, const Gauge& gauge, const BitMatrix& rows) {
+  const double log_z = hfm_moments(model).log_z;
+  std::vector<double> costs(rows.rows());
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    const auto highest = std::ranges::find_if(
+        gauge.order, [&](size_t unit) { return rows(row, unit) != (gauge.absent[unit] != 0); });
+    const auto level = static_cast<size_t>(gauge.order.end() - highest);
+    const auto energy = static_cast<double>(std::max(level, model.k) - model.k);
+    costs[row] = (model.g * energy + log_z) / std::numbers::ln2;
+  }
+  return costs;
 }
 
 }  // namespace abstrata

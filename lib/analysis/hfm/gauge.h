@@ -48,4 +48,7 @@ class KeptRows {
 
 LevelCounts count_levels(const BitMatrix& columns, const Gauge& gauge);
 
+/// -log2 of the probability of each row.
+std::vector<double> hfm_costs(const Hfm& model, const Gauge& gauge, const BitMatrix& rows);
+
 }  // namespace abstrata

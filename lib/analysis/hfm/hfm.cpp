@@ -3,41 +3,47 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/models/independent.h"
+#include "statistics/estimate.h"
+
 namespace abstrata {
 namespace {
 
-/// The cross-entropy of `scored` under independent units with the means of `fitted`, to which
-/// `prior_rows` rows of each value are added.
-double independent_cross_entropy(const IndexedStates& fitted, double prior_rows,
-                                 const IndexedStates& scored) {
-  const size_t fitted_rows = fitted.rows.rows();
-  const size_t scored_rows = scored.rows.rows();
-  const auto cost = [&](size_t seen, size_t count) {
-    const double odds = (static_cast<double>(fitted_rows) + 2 * prior_rows) /
-                        (static_cast<double>(seen) + prior_rows);
-    return count == 0 ? 0 : static_cast<double>(count) * std::log2(odds);
-  };
+/// The sum of the units' own entropies.
+double independent_entropy(const IndexedStates& states) {
+  const auto rows = static_cast<double>(states.rows.rows());
   double bits = 0;
-  for (size_t unit = 0; unit < fitted.ones.size(); ++unit) {
-    bits += cost(fitted.ones[unit], scored.ones[unit]) +
-            cost(fitted_rows - fitted.ones[unit], scored_rows - scored.ones[unit]);
+  for (const size_t ones : states.ones) {
+    for (const double count : {static_cast<double>(ones), rows - static_cast<double>(ones)}) {
+      bits += count == 0 ? 0 : count / rows * std::log2(rows / count);
+    }
   }
-  return bits / static_cast<double>(scored_rows);
+  return bits;
+}
+
+BitMatrix distinct_states(const IndexedStates& states) {
+  return select_rows(states.rows, states.distinct.first_rows);
+}
+
+/// `costs` are those of the distinct states under the model.
+CountedKl judged_kl(double cross_entropy, const IndexedStates& states,
+                    const Information& information, const std::vector<double>& costs) {
+  // Rounding can take a perfect fit just below 0.
+  return {std::max(0., cross_entropy - information.entropy),
+          information.biased_beyond(counted_kl_error(states.distinct.counts, costs))};
 }
 
 HeldOutScores score_held_out(const BitMatrix& states, GaugeRule rule, const RowSplit& split,
                              Checkpoint& checkpoint) {
   const auto fitted = IndexedStates::from_rows(select_rows(states, split.fitted));
-  const auto scored = IndexedStates::from_rows(select_rows(states, split.held_out));
+  const BitMatrix scored = select_rows(states, split.held_out);
   const HfmMeasure measure = measure_hfm(fitted, rule, checkpoint);
-  return {
-      .hfm = hfm_cross_entropy(measure.fits[0].model, count_levels(scored.columns, measure.gauge)),
-      .independent = independent_cross_entropy(fitted, 0.5, scored)};
+  return {.hfm = mean_with_error(hfm_costs(measure.fits[0].model, measure.gauge, scored)).value,
+          .independent = mean_with_error(independent_costs(fitted.rows, scored)).value};
 }
 
 }  // namespace
 
-// Rounding can take a perfect fit just below 0.
 double HfmMeasure::kl(const HfmFit& fit) const {
   return std::max(0., fit.cross_entropy - information.entropy);
 }
@@ -49,6 +55,11 @@ HfmMeasure measure_hfm(const IndexedStates& states, GaugeRule rule, Checkpoint& 
   measure.levels = count_levels(states.columns, measure.gauge);
   measure.fits = fit_each_k(measure.levels);
   return measure;
+}
+
+CountedKl counted_kl(const IndexedStates& states, const HfmMeasure& measure, const HfmFit& fit) {
+  return judged_kl(fit.cross_entropy, states, measure.information,
+                   hfm_costs(fit.model, measure.gauge, distinct_states(states)));
 }
 
 HfmAnalysis analyse_hfm(const BitMatrix& states, GaugeRule rule, const RowSplit& split,
@@ -65,8 +76,16 @@ HfmAnalysis analyse_hfm(const BitMatrix& states, GaugeRule rule, const RowSplit&
   }
   const Gauge stored = stored_gauge(indexed.rows.columns());
   analysis.stored = best_fit(fit_each_k(count_levels(indexed.columns, stored)));
-  analysis.independent_kl = std::max(
-      0., independent_cross_entropy(indexed, 0, indexed) - analysis.sample.information.entropy);
+  const HfmMeasure& sample = analysis.sample;
+  const double of_units = independent_entropy(indexed);
+  analysis.kl = counted_kl(indexed, sample, sample.fits[0]);
+  analysis.kl_at_k = counted_kl(indexed, sample, best_fit(sample.fits));
+  analysis.independent_kl = judged_kl(of_units, indexed, sample.information,
+                                      independent_costs(states, distinct_states(indexed)));
+  analysis.shuffled_kl = std::max(0., analysis.shuffled.fits[0].cross_entropy - of_units);
+  analysis.lowest = test_lowest_positions(states, sample.gauge, sample.fits[0].model);
+  analysis.degeneracy = degeneracy(indexed.distinct.counts, states.rows());
+  analysis.expected_degeneracy = expected_degeneracy(sample.fits[0].model, states.rows());
   return analysis;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "analysis/information.h"
@@ -11,13 +10,10 @@ namespace abstrata {
 
 /// A sample of binary states, in each of the forms that the gauge search reads.
 struct IndexedStates {
-  /// Borrows `states`, which must outlive the result.
-  static IndexedStates from_rows(const BitMatrix& states);
-  static IndexedStates from_rows(BitMatrix&& states);
+  static IndexedStates from_rows(BitMatrix states);
   static IndexedStates from_columns(BitMatrix units);
 
-  std::unique_ptr<const BitMatrix> owned_rows;  ///< Unless they are borrowed.
-  const BitMatrix& rows;
+  BitMatrix rows;
   BitMatrix columns;         ///< The transpose.
   std::vector<size_t> ones;  ///< In each column.
   DistinctRows distinct;

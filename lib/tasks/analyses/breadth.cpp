@@ -14,7 +14,7 @@ namespace {
 /// The divergence from the HFM on `rows` random rows. It falls with the number of rows whatever the
 /// data, which would favour a union over its parts.
 Task breadth_task(const Layer& layer, size_t rows, const HfmKeys& keys) {
-  Task task = task_on(layer, "breadth", 1);
+  Task task = task_on(layer, "breadth", 2);
   task.group += fmt::format("_{}", rows);
   task.definition.with(definition_of(keys)).with("rows", rows);
   task.capacity.scalars = 1;
@@ -23,8 +23,8 @@ Task breadth_task(const Layer& layer, size_t rows, const HfmKeys& keys) {
     const std::vector<size_t> chosen = Random(context.key).subset(layer.facts.rows, rows);
     const auto states = IndexedStates::from_rows(select_rows(*layer.bits(context), chosen));
     const HfmMeasure measure = measure_hfm(states, rule, context.checkpoint);
-    const Flag flag = measure.information.undersampled() ? Flag::undersampled : Flag::none;
-    return Outputs{{breadth::kl.at(rows, measure.kl(measure.fits[0]), flag)}};
+    const CountedKl kl = counted_kl(states, measure, measure.fits[0]);
+    return Outputs{{breadth::kl.at(rows, kl.value, kl.biased ? Flag::undersampled : Flag::none)}};
   };
   return task;
 }

@@ -1,5 +1,6 @@
 #include "tasks/analyses/hfm.h"
 
+#include <bit>
 #include <cmath>
 
 #include "analysis/hfm/hfm.h"
@@ -12,7 +13,8 @@ namespace {
 
 Flag unidentified_unless(bool identified) { return identified ? Flag::none : Flag::unidentified; }
 
-std::map<std::string, Array> hfm_arrays(const HfmMeasure& measure) {
+std::map<std::string, Array> hfm_arrays(const HfmAnalysis& analysis) {
+  const HfmMeasure& measure = analysis.sample;
   std::vector<double> kl_by_k;
   for (const HfmFit& fit : measure.fits) kl_by_k.push_back(measure.kl(fit));
   const Gauge& gauge = measure.gauge;
@@ -20,7 +22,9 @@ std::map<std::string, Array> hfm_arrays(const HfmMeasure& measure) {
           hfm::absent(gauge.absent),
           hfm::level_counts(std::vector<int64_t>(measure.levels.begin(), measure.levels.end())),
           hfm::level_probabilities(level_probabilities(measure.fits[0].model)),
-          hfm::kl_by_k(kl_by_k)};
+          hfm::kl_by_k(kl_by_k),
+          hfm::degeneracy(analysis.degeneracy),
+          hfm::expected_degeneracy(analysis.expected_degeneracy)};
 }
 
 Outputs hfm_outputs(const HfmAnalysis& analysis) {
@@ -29,23 +33,27 @@ Outputs hfm_outputs(const HfmAnalysis& analysis) {
   const HfmFit& plain = sample.fits[0];
   const HfmFit& null = shuffled.fits[0];
   const HfmFit& best = best_fit(sample.fits);
-  const Flag kl_flag = sample.information.undersampled() ? Flag::undersampled : Flag::none;
+  const auto kl_as = [](const Quantity& kl, CountedKl found) {
+    return kl(found.value, found.biased ? Flag::undersampled : Flag::none);
+  };
   const auto g_flag = [](const HfmFit& fit) { return unidentified_unless(fit.g_identified); };
   const auto k_as = [](const Quantity& k, const HfmFit& fit) {
     return k(fit.model.k, unidentified_unless(fit.k_identified));
   };
   Outputs outputs{
-      {hfm::kl(sample.kl(plain), kl_flag), hfm::g(plain.model.g, g_flag(plain)),
+      {kl_as(hfm::kl, analysis.kl), hfm::g(plain.model.g, g_flag(plain)),
        hfm::delta_g(plain.delta_g(), g_flag(plain)), k_as(hfm::k, best),
        hfm::g_at_k(best.model.g, unidentified_unless(best.g_identified && best.k_identified)),
-       hfm::kl_at_k(sample.kl(best), kl_flag), k_as(hfm::k_stored, analysis.stored),
+       kl_as(hfm::kl_at_k, analysis.kl_at_k), k_as(hfm::k_stored, analysis.stored),
        hfm::g_error(plain.g_error, g_flag(plain)), hfm::mean_level(mean_level(sample.levels)),
-       hfm::kl_shuffled(shuffled.kl(null), kl_flag), hfm::g_shuffled(null.model.g, g_flag(null)),
+       hfm::kl_shuffled(analysis.shuffled_kl), hfm::g_shuffled(null.model.g, g_flag(null)),
        hfm::delta_g_shuffled(null.delta_g(), g_flag(null)),
        k_as(hfm::k_shuffled, best_fit(shuffled.fits)),
        hfm::unseen_shuffled(shuffled.information.unseen),
-       hfm::independent_kl(analysis.independent_kl, kl_flag)},
-      hfm_arrays(sample)};
+       kl_as(hfm::independent_kl, analysis.independent_kl),
+       hfm::lowest_positions(static_cast<double>(analysis.lowest.positions)),
+       hfm::lowest_kl(analysis.lowest.kl), hfm::lowest_uniform_kl(analysis.lowest.uniform_kl)},
+      hfm_arrays(analysis)};
   if (analysis.held_out) {
     outputs.scalars.push_back(hfm::held_out(analysis.held_out->hfm));
     outputs.scalars.push_back(hfm::independent_held_out(analysis.held_out->independent));
@@ -76,12 +84,14 @@ double hfm_trial() {
 
 Task hfm_task(const Layer& layer, const HfmKeys& keys) {
   const size_t units = layer.facts.columns;
-  Task task = task_on(layer, "hfm", 1);
-  task.definition.with(definition_of(keys)).with("recording", layer.facts.recording);
+  const size_t octaves = std::bit_width(layer.facts.rows);
+  Task task = task_on(layer, "hfm", 2);
+  task.definition.with(definition_of(keys));
   task.capacity = {
       hfm::kind.scalars(),
       {hfm::order.room({units}), hfm::absent.room({units}), hfm::level_counts.room({units + 1}),
-       hfm::level_probabilities.room({units + 1}), hfm::kl_by_k.room({units})}};
+       hfm::level_probabilities.room({units + 1}), hfm::kl_by_k.room({units}),
+       hfm::degeneracy.room({octaves}), hfm::expected_degeneracy.room({octaves})}};
   task.cost = hfm_cost(layer.facts, 3);
   task.run = [layer, rule = keys.gauge](const TaskContext& context) {
     const RowSplit split =

@@ -1,5 +1,6 @@
 #include "analysis/hfm/hfm.h"
 
+#include <cmath>
 #include <numbers>
 
 #include "data/reader.h"
@@ -49,11 +50,36 @@ TEST(HfmAnalysis, AnHfmIsCloseToItsFitAndFarFromItsControls) {
   const HfmAnalysis analysis = hfm_analysis_of(disguised_hfm_states({8, 0, 0.8}, 50000, 1));
   // The divergence of N draws from their source is about (states - 1) / (2 N ln 2) = 0.004 bits.
   EXPECT_NEAR(analysis.sample.kl(analysis.sample.fits[0]), 0.004, 0.0015);
-  EXPECT_GT(analysis.shuffled.kl(analysis.shuffled.fits[0]), 0.1);
-  EXPECT_GT(analysis.independent_kl, 0.3);
+  EXPECT_GT(analysis.shuffled_kl, 0.1);
+  EXPECT_GT(analysis.independent_kl.value, 0.3);
   const HeldOutScores scores = analysis.held_out.value_or(HeldOutScores{});
   EXPECT_NEAR(scores.hfm, analysis.sample.information.entropy, 0.1);
-  EXPECT_NEAR(scores.independent - scores.hfm, analysis.independent_kl, 0.05);
+  EXPECT_NEAR(scores.independent - scores.hfm, analysis.independent_kl.value, 0.05);
+}
+
+TEST(HfmAnalysis, FlagsADivergenceThatCountingBiasesBeyondItsError) {
+  // Few rows are seen once in either, but the second's bias is many times its error.
+  const HfmAnalysis narrow = hfm_analysis_of(clustered_states(20000, 6, 3, 0.1, 1));
+  const HfmAnalysis wider = hfm_analysis_of(clustered_states(20000, 16, 3, 0.1, 1));
+  EXPECT_LT(wider.sample.information.unseen, 0.15);
+  EXPECT_FALSE(narrow.kl.biased || narrow.kl_at_k.biased || narrow.independent_kl.biased);
+  EXPECT_TRUE(wider.kl.biased && wider.kl_at_k.biased && wider.independent_kl.biased);
+}
+
+TEST(HfmAnalysis, TheShuffledNullIsAtItsTrueDistanceAtAnyWidth) {
+  for (const size_t units : {20, 300}) {
+    // Fair coins are the HFM at g = 0. Counting states would put them units - 13 bits from it.
+    EXPECT_LT(hfm_analysis_of(random_bits(8192, units, 0.5, 1)).shuffled_kl, 0.05) << units;
+  }
+  // The level of a row of units that are on one time in ten is n less a geometric number.
+  constexpr size_t units = 100;
+  LevelCounts levels(units + 1);
+  for (size_t level = 0; level <= units; ++level) {
+    levels[level] = std::lround((level == 0 ? 1e9 : 1e8) * std::pow(0.9, units - level));
+  }
+  const double entropy = units * -(0.1 * std::log2(0.1) + 0.9 * std::log2(0.9));
+  EXPECT_NEAR(hfm_analysis_of(random_bits(20000, units, 0.1, 1), GaugeRule::none).shuffled_kl,
+              fit_each_k(levels)[0].cross_entropy - entropy, 0.3);
 }
 
 TEST(HfmAnalysis, HeldOutRowsDoNotRewardAGaugeFittedToNoise) {
@@ -79,7 +105,7 @@ TEST(HfmAnalysis, IsFiniteForOneRowOneUnitConstantColumnsAndThousandsOfUnits) {
       const HfmAnalysis analysis = hfm_analysis_of(bits, rule);
       const HeldOutScores scores = analysis.held_out.value_or(HeldOutScores{});
       EXPECT_EQ(analysis.held_out.has_value(), bits.rows() >= 5);
-      EXPECT_TRUE(std::isfinite(scores.hfm + scores.independent + analysis.independent_kl));
+      EXPECT_TRUE(std::isfinite(scores.hfm + scores.independent + analysis.independent_kl.value));
       for (const HfmFit& fit : analysis.sample.fits) {
         ASSERT_TRUE(std::isfinite(fit.cross_entropy + fit.delta_g()));
         ASSERT_GE(fit.cross_entropy, analysis.sample.information.entropy - 1e-9);

@@ -33,6 +33,8 @@ struct Shares {
 
 /// How far a family of models is from a layer.
 struct Distances {
+  std::string heading(const char* side) const { return headline.empty() ? "" : headline + side; }
+
   std::string name;
   std::string words;
   std::string headline;
@@ -40,20 +42,22 @@ struct Distances {
   Quantity held_out =
       kind.scalar("models." + name, "held-out cross-entropy of " + words, Unit::layer_bits);
   Quantity kl_lower = kind.scalar(name + ".kl_lower", "distance from " + words + ", at least",
-                                  Unit::layer_bits, {.headline = headline});
-  Quantity kl_upper =
-      kind.scalar(name + ".kl_upper", "distance from " + words + ", at most", Unit::layer_bits);
+                                  Unit::layer_bits, {.headline = heading(" >=")});
+  Quantity kl_upper = kind.scalar(name + ".kl_upper", "distance from " + words + ", at most",
+                                  Unit::layer_bits, {.headline = heading(" <=")});
 };
 
 inline const auto entropy_upper = kind.scalar("models.entropy_upper", "entropy, at most",
                                               Unit::layer_bits, {.headline = "entropy <="});
 
 inline const Distances independent{"independent", "independent units", ""};
-inline const Distances hfm{"hfm", "the HFM", "from HFM >="};
-inline const Distances ising{"ising", "the pairwise model", "from pairs >="};
+inline const Distances hfm{"hfm", "the HFM", "from HFM"};
+inline const Distances ising{"ising", "the pairwise model", "from pairs"};
+inline const Distances k_pairwise{"k_pairwise", "the K-pairwise model", ""};
 
 inline const Shares hfm_shares{"hfm", "the HFM"};
 inline const Shares ising_shares{"ising", "the pairwise model"};
+inline const Shares k_pairwise_shares{"k_pairwise", "the K-pairwise model"};
 inline const Shares autoregressive_shares{"autoregressive", "the autoregressive model"};
 
 }  // namespace abstrata::models

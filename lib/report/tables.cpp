@@ -25,7 +25,7 @@ struct FlagNote {
 
 constexpr std::array flag_notes{
     FlagNote{Flag::undersampled, '*',
-             "over a quarter of rows are states seen once, so this is mostly lack of samples"},
+             "too few rows to count states without bias; the analysis \"models\" counts none"},
     FlagNote{Flag::unconverged, '!', "the computation did not pass its own check"},
     FlagNote{Flag::unidentified, '?', "the data do not determine this value"}};
 

@@ -8,6 +8,7 @@ project(
 option(ABSTRATA_TESTS "Build the tests (GoogleTest, RapidCheck, pytest)" OFF)
 option(ABSTRATA_BENCHMARKS "Build the benchmarks (Google Benchmark)" OFF)
 option(ABSTRATA_WERROR "Treat compiler warnings as errors" OFF)
+option(ABSTRATA_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Compiler)

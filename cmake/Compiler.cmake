@@ -21,3 +21,12 @@ endif()
 if(ABSTRATA_WERROR)
   add_compile_options(-Werror)
 endif()
+if(ABSTRATA_SANITIZE)
+  # Line tables are all that the sanitizers' reports need.
+  set(CMAKE_CXX_FLAGS_DEBUG -g1)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  # Calls in place of inline checks, and no second check of each pointer: less to compile.
+  add_compile_options(--param=asan-instrumentation-with-call-threshold=0
+                      -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+  add_link_options(-fsanitize=address,undefined)
+endif()

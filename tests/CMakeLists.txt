@@ -10,7 +10,15 @@ foreach(library core system h5 kernels statistics data network analysis store qu
   target_include_directories(test_${library} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(test_${library}
                              PRIVATE ABSTRATA_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-  target_compile_options(test_${library} PRIVATE -O1)
+  # Tests take longer to compile than to run, unless they do sums of their own.
+  if(library MATCHES "^(analysis|network|statistics)$")
+    target_compile_options(test_${library} PRIVATE -O1)
+  else()
+    target_compile_options(test_${library} PRIVATE -O0)
+  endif()
+  if(ABSTRATA_SANITIZE)
+    target_compile_options(test_${library} PRIVATE -g0 -fno-sanitize=all)
+  endif()
   target_link_libraries(test_${library} PRIVATE abstrata_${library} abstrata_data GTest::gmock_main
                                                 rapidcheck)
   set_target_properties(test_${library} PROPERTIES RUNTIME_OUTPUT_DIRECTORY

@@ -8,3 +8,8 @@ set_target_properties(abstrata_kernels PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(
   abstrata_kernels PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_EMU128)"
                            HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0)
+
+# Under the sanitizers only this machine's best set, and inlined: otherwise they take minutes.
+if(ABSTRATA_SANITIZE)
+  target_compile_options(abstrata_kernels PRIVATE -O1 -march=native -DHWY_COMPILE_ONLY_STATIC)
+endif()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace abstrata {
 struct Measurements {
   std::map<Place, std::vector<Scalar>> scalars;
   std::vector<Entry> unfinished;  ///< What is planned and has no results, failures included.
+  /// The stacks and layers in which each seed or block has its own random subset of the units.
+  std::set<std::pair<std::string, int64_t>> drawn_units;
 };
 
 /// The first of `scalars` with this quantity, or null.

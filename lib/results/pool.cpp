@@ -136,7 +136,13 @@ bool Pool::in_use() const { return std::ranges::any_of(files_, &Results::in_use)
 
 Measurements Pool::read_measurements() const {
   Measurements measurements;
+  std::map<std::pair<std::string, int64_t>, std::string> units_of_layers;
   for (const PooledEntry& pooled : entries_) {
+    if (const Place& place = pooled.entry->place; pooled.entry->kind == "data" && place.layer > 0) {
+      const std::string units = definition_values(pooled.task().definition)["column_names"];
+      const auto first = units_of_layers.try_emplace({place.data, place.layer}, units).first;
+      if (first->second != units) measurements.drawn_units.insert(first->first);
+    }
     if (!pooled.done()) {
       measurements.unfinished.push_back(*pooled.entry);
       continue;

@@ -1,6 +1,7 @@
 #include "results/series.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "quantities/controls.h"
@@ -17,7 +18,7 @@ struct SeedValues {
   std::vector<const Scalar*> seeded;
 };
 
-void take_average(const SeedValues& found, Average& average) {
+void take_average(const SeedValues& found, bool drawn_units, Average& average) {
   const auto note_flag = [&](const Scalar& scalar) {
     if (scalar.flag != Flag::none) average.flags.insert(scalar.flag);
   };
@@ -33,9 +34,11 @@ void take_average(const SeedValues& found, Average& average) {
   note_flag(*found.whole);
   average.estimate.value = found.whole->value;
   if (values.size() < 2) average.estimate.error = found.whole->error;
+  // All the rows are as many as the blocks have together, but their units are a single draw.
+  if (values.size() > 1 && drawn_units) average.estimate.error *= std::sqrt(values.size());
 }
 
-Series average_series(PlacedScalars first, PlacedScalars last) {
+Series average_series(const Measurements& measurements, PlacedScalars first, PlacedScalars last) {
   Series series{.data = first->first.data, .variant = first->first.variant};
   std::map<std::tuple<int64_t, int64_t, std::string_view, std::string_view>, size_t> positions;
   std::vector<SeedValues> values;
@@ -58,7 +61,11 @@ Series average_series(PlacedScalars first, PlacedScalars last) {
       }
     }
   }
-  for (size_t i = 0; i < values.size(); ++i) take_average(values[i], series.averages[i]);
+  for (size_t i = 0; i < values.size(); ++i) {
+    Average& average = series.averages[i];
+    take_average(values[i], measurements.drawn_units.contains({series.data, average.layer}),
+                 average);
+  }
   std::ranges::stable_sort(series.averages, {}, &Average::layer);
   return series;
 }
@@ -72,7 +79,7 @@ std::vector<Series> average_over_seeds(const Measurements& measurements) {
     const auto last = std::find_if(first, end, [&](const auto& other) {
       return other.first.data != first->first.data || other.first.variant != first->first.variant;
     });
-    all.push_back(average_series(first, last));
+    all.push_back(average_series(measurements, first, last));
     first = last;
   }
   return all;
@@ -90,7 +97,8 @@ std::vector<Average> paired_differences(const Measurements& measurements, const 
         first(one->value - other->value, std::max(one->flag, other->flag))};
   }
   if (differences.scalars.empty()) return {};
-  return average_series(differences.scalars.begin(), differences.scalars.end()).averages;
+  return average_series(measurements, differences.scalars.begin(), differences.scalars.end())
+      .averages;
 }
 
 Estimate Average::shown() const {

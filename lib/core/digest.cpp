@@ -7,13 +7,33 @@
 #include <array>
 #include <charconv>
 
-namespace abstrata {
+#include "core/digest_stream.h"
 
-Digest Digest::with(std::span<const std::byte> bytes) const {
-  const XXH128_hash_t content = XXH3_128bits(bytes.data(), bytes.size());
-  const std::array<uint64_t, 4> chain{low, high, content.low64, content.high64};
+namespace abstrata {
+namespace {
+
+Digest chained(Digest start, XXH128_hash_t content) {
+  const std::array<uint64_t, 4> chain{start.low, start.high, content.low64, content.high64};
   const XXH128_hash_t result = XXH3_128bits(chain.data(), sizeof chain);
   return {result.low64, result.high64};
+}
+
+}  // namespace
+
+Digest Digest::with(std::span<const std::byte> bytes) const {
+  return chained(*this, XXH3_128bits(bytes.data(), bytes.size()));
+}
+
+DigestStream::DigestStream() : state_(std::make_shared<XXH3_state_t>()) {
+  XXH3_128bits_reset(static_cast<XXH3_state_t*>(state_.get()));
+}
+
+void DigestStream::add(std::span<const std::byte> bytes) {
+  XXH3_128bits_update(static_cast<XXH3_state_t*>(state_.get()), bytes.data(), bytes.size());
+}
+
+Digest DigestStream::after(Digest start) const {
+  return chained(start, XXH3_128bits_digest(static_cast<XXH3_state_t*>(state_.get())));
 }
 
 std::string Digest::hex() const { return fmt::format("{:016x}{:016x}", high, low); }

@@ -13,7 +13,7 @@
 namespace abstrata {
 namespace {
 
-RawArray read_table(InputFile& input, const ReadingOptions& options) {
+RawArray read_table(InputFile& input, const ReadingOptions& options, const RowBlocks& blocks) {
   if (!input.member().empty()) {
     refuse(
         "{} is text, which holds one table. Leave out ':/{}', and choose columns with `keep` "
@@ -24,7 +24,24 @@ RawArray read_table(InputFile& input, const ReadingOptions& options) {
     refuse("{} is a table. Say which way it lies with `samples` (--samples), not with an axis.",
            input.name());
   }
-  return read_text_matrix(std::move(input.bytes()), options);
+  return read_text_matrix(std::move(input.bytes()), options, blocks);
+}
+
+RawArray read_stored_matrix(InputFile& input, const ReadingOptions& options, RowBlocks blocks) {
+  const auto keep_chosen = [&](RawArray& array) {
+    if (!options.chooses_columns()) return;
+    keep_columns(array, choose_columns(array.columns(), {}, options, array.origin));
+  };
+  if (blocks.take) {
+    blocks.take = [&, take = blocks.take](RawArray block) {
+      keep_chosen(block);
+      take(std::move(block));
+    };
+  }
+  RawArray array = read_stored_array(input, blocks);
+  put_samples_first(array, options);
+  keep_chosen(array);
+  return array;
 }
 
 void check_sizes(const RawArray& array, SampleAxis samples) {
@@ -44,17 +61,18 @@ void check_sizes(const RawArray& array, SampleAxis samples) {
 
 }  // namespace
 
-RawArray read_stored_array(InputFile& input) {
+RawArray read_stored_array(InputFile& input, const RowBlocks& blocks) {
   using Kind = InputFile::Kind;
-  if (input.kind() == Kind::npz) return read_npz(input);
+  if (input.kind() == Kind::npz) return read_npz(input, blocks);
   if (input.kind() == Kind::matlab_5) return read_matlab_5(input);
-  if (input.kind() == Kind::hdf5 || input.kind() == Kind::matlab_7_3) return read_hdf5(input);
+  if (input.kind() == Kind::hdf5 || input.kind() == Kind::matlab_7_3)
+    return read_hdf5(input, blocks);
   if (!input.member().empty()) {
     refuse("{} holds one array, which has no name. Leave out ':/{}'.", input.name(),
            input.member());
   }
   if (input.kind() == Kind::matrix_market) return read_matrix_market(input.bytes());
-  return input.kind() == Kind::idx ? read_idx(input.bytes()) : read_npy(input.bytes());
+  return input.kind() == Kind::idx ? read_idx(input.bytes()) : read_npy(input.bytes(), blocks);
 }
 
 RawArray read_array(const std::filesystem::path& source) {
@@ -63,16 +81,14 @@ RawArray read_array(const std::filesystem::path& source) {
   return read_text_array(std::move(input.bytes()), input.member());
 }
 
-RawArray read_matrix(const std::filesystem::path& source, const ReadingOptions& options) {
+RawArray read_matrix(const std::filesystem::path& source, const ReadingOptions& options,
+                     RowBlocks blocks) {
+  // Blocks of the file's rows are of use only where those are the samples.
+  if (options.samples == SampleAxis::columns || options.unit_axis > 0) blocks = {};
   InputFile input(source);
-  const bool is_table = input.kind() == InputFile::Kind::text;
-  RawArray array = is_table ? read_table(input, options) : read_stored_array(input);
-  if (!is_table) {
-    put_samples_first(array, options);
-    if (options.chooses_columns()) {
-      keep_columns(array, choose_columns(array.columns(), {}, options, array.origin));
-    }
-  }
+  RawArray array = input.kind() == InputFile::Kind::text
+                       ? read_table(input, options, blocks)
+                       : read_stored_matrix(input, options, blocks);
   check_sizes(array, options.unit_axis > 0 ? SampleAxis::rows : options.samples);
   if (options.keep.empty()) leave_out_clocks(array);
   return array;

@@ -126,6 +126,13 @@ std::string missing_filter(const Dataset& dataset) {
   return "";
 }
 
+size_t rows_of_a_chunk(const Dataset& dataset) {
+  const auto lock = enter();
+  hsize_t rows = 1;
+  H5Pget_chunk(Handle(H5Dget_create_plist(dataset.id())).id(), 1, &rows);
+  return std::max<size_t>(rows, 1);
+}
+
 std::filesystem::path file_of(const Dataset& dataset) {
   const auto lock = enter();
   return holding_file(dataset.id());

@@ -30,6 +30,9 @@ std::vector<std::string> read_texts(const Dataset& dataset);
 /// The name of a filter that the dataset was compressed with and this library lacks, or "".
 std::string missing_filter(const Dataset& dataset);
 
+/// The steps along the first axis that are compressed together, or 1.
+size_t rows_of_a_chunk(const Dataset& dataset);
+
 /// The file that holds the dataset, which behind an external link is not the one that was opened.
 std::filesystem::path file_of(const Dataset& dataset);
 

@@ -9,6 +9,7 @@
 #include "core/stopwatch.h"
 #include "core/text.h"
 #include "job/resume.h"
+#include "job/sharing.h"
 #include "job/study_layout.h"
 #include "job/task_runner.h"
 #include "schedule/cpus.h"
@@ -39,7 +40,7 @@ class ProgressLog {
   double next_line_ = 3;
 };
 
-/// Each rank reads the inputs itself, and a node with another copy of one must not go unnoticed.
+/// Each rank reads some inputs itself, and a node with another copy of one must not go unnoticed.
 void require_same_plan(const Ranks& ranks, const Plan& plan) {
   Digest digest;
   for (TaskId task = 0; task < plan.tasks().size(); ++task) digest = digest.with(plan.digest(task));
@@ -125,11 +126,17 @@ ExitCode run_job(const Ranks& ranks, const StudyFile& file, const JobOptions& op
   const size_t fair_threads = share_cpus(ranks);
   set_thread_count(options.threads.value_or(fair_threads));
 
+  std::vector<SharedInput> inputs;
+  ranks.together([&] {
+    if (ranks.is_root()) inputs = read_shared_inputs(file, options.data_directory);
+  });
+  share_inputs(ranks, inputs);
+
   std::optional<Study> study;
   ResultsLayout layout;
   ranks.together([&] {
     const EveryRankAlike reading(ranks.count_on_host());
-    study = plan_study(file, options.data_directory);
+    study = plan_study(file, options.data_directory, std::move(inputs));
     require_memory_for_tasks(study->plan, ranks.count_on_host());
     layout = layout_of(file, *study);
   });

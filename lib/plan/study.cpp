@@ -50,6 +50,19 @@ void foresee_entries(const Study& study) {
   require_plannable(one + (study.seeds.size() - 1) * (entries_for_last(2) - one));
 }
 
+Study start_study(const StudyFile& file, const std::filesystem::path& data_directory) {
+  Study study{file.settings(), data_directory};
+  study.seeds = read_seeds(study.settings);
+  const Settings analysis = study.settings.table("analysis");
+  study.analysis = read_keys<AnalysisKeys>(analysis);
+  std::vector<std::string> analyses;
+  for (const Planner& planner : all_planners()) {
+    if (planner.stage == Stage::analyses) analyses.push_back(planner.name);
+  }
+  analysis.require_among("run", study.analysis.run, analyses);
+  return study;
+}
+
 }  // namespace
 
 void AnalysisKeys::declare(Keys& keys) {
@@ -78,16 +91,23 @@ const DataSet& find_data(const Study& study, std::string_view name, const Settin
   settings.reject(key, fmt::format("there is no [data.{}]. {}", name, suggest(name, names)));
 }
 
-Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory) {
-  Study study{file.settings(), data_directory};
-  study.seeds = read_seeds(study.settings);
-  const Settings analysis = study.settings.table("analysis");
-  study.analysis = read_keys<AnalysisKeys>(analysis);
-  std::vector<std::string> analyses;
+std::vector<SharedInput> read_shared_inputs(const StudyFile& file,
+                                            const std::filesystem::path& data_directory) {
+  Study study = start_study(file, data_directory);
   for (const Planner& planner : all_planners()) {
-    if (planner.stage == Stage::analyses) analyses.push_back(planner.name);
+    if (planner.read != nullptr) planner.read(study);
   }
-  analysis.require_among("run", study.analysis.run, analyses);
+  return std::move(study.shared);
+}
+
+Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory) {
+  return plan_study(file, data_directory, read_shared_inputs(file, data_directory));
+}
+
+Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory,
+                 std::vector<SharedInput> shared) {
+  Study study = start_study(file, data_directory);
+  study.shared = std::move(shared);
   run_planners(study, Stage::inputs, Stage::unions);
   foresee_entries(study);
   run_planners(study, Stage::networks, Stage::rest);

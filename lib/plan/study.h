@@ -8,6 +8,7 @@
 #include "core/registry.h"
 #include "plan/layer.h"
 #include "plan/plan.h"
+#include "plan/shared_input.h"
 #include "settings/keys.h"
 #include "settings/study_file.h"
 
@@ -35,6 +36,7 @@ struct Study {
   std::vector<Layer> nulls;   ///< Stand-ins for layers: see quantities/controls.h.
   Plan plan;
 
+  std::vector<SharedInput> shared;       ///< From `Planner::read`, for `plan` to take.
   std::map<std::string, Digest> inputs;  ///< The checksum of each file read, by path.
   std::vector<std::string> notes;        ///< Lines for standard error, such as what was read.
 
@@ -64,12 +66,22 @@ struct Planner {
     std::string example;                 ///< What follows `abstrata NAME`.
     std::vector<std::string> data_keys;  ///< Further options, from [data.NAME].
   } command;
+
+  /// If set, reads large inputs into `Study::shared` before any planning, on one rank only.
+  void (*read)(Study&) = nullptr;
 };
 
 /// By stage and name.
 std::vector<Planner> all_planners();
 
-/// Reads the inputs and plans every task, or refuses the study.
+std::vector<SharedInput> read_shared_inputs(const StudyFile& file,
+                                            const std::filesystem::path& data_directory);
+
+/// Reads the other inputs and plans every task, or refuses the study.
+Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory,
+                 std::vector<SharedInput> shared);
+
+/// Both steps.
 Study plan_study(const StudyFile& file, const std::filesystem::path& data_directory);
 
 }  // namespace abstrata

@@ -62,6 +62,17 @@ std::string Ranks::broadcast(const std::string& text) const {
   return gather(is_root() ? text : "").front();
 }
 
+void Ranks::broadcast_bytes(std::span<std::byte> bytes) const {
+  // In pieces, since a long wait polls ever more rarely, and MPI moves data only when polled.
+  while (size_ > 1 && !bytes.empty()) {
+    const size_t size = std::min<size_t>(bytes.size(), 1 << 22);
+    complete([&](MPI_Request* request) {
+      MPI_Ibcast(bytes.data(), static_cast<int>(size), MPI_BYTE, 0, MPI_COMM_WORLD, request);
+    });
+    bytes = bytes.subspan(size);
+  }
+}
+
 void Ranks::together(const std::function<void()>& step) const {
   constexpr char bad_input = 'i';
   constexpr char other_fault = 'f';

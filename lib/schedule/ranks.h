@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,12 +33,14 @@ class Ranks {
   /// The ranks on this node, with this one.
   size_t count_on_host() const;
 
-  // All ranks call these three together.
+  // All ranks call these together.
 
   /// Every rank's text, by rank.
   std::vector<std::string> gather(const std::string& text) const;
   /// Rank 0's text.
   std::string broadcast(const std::string& text) const;
+  /// Sets `bytes`, of the same size on all ranks, to rank 0's.
+  void broadcast_bytes(std::span<std::byte> bytes) const;
   /// Runs `step`. If it throws on any rank, every rank throws the first such rank's error.
   void together(const std::function<void()>& step) const;
 

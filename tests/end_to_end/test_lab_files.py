@@ -182,3 +182,18 @@ def test_without_intervals_each_file_of_spikes_is_an_epoch():
     assert value(rows, "assemblies.bins") == 62
     assert value(rows, "assemblies.bins.post") == 30
     assert value(rows, "assemblies.dropped_cells.post") == 1
+
+
+def test_one_rank_reads_a_data_set_for_all():
+    rates = np.random.default_rng(6).normal(size=(60, 4))
+    np.save("rates.npy", rates)
+    Path("s.toml").write_text(
+        'data.rates.source = "rates.npy"\ndata.bits.test = "rates.npy"\ndata.bits.threshold = 0\n'
+        'network.layers = []\nanalysis.run = ["spectrum"]'
+    )
+    # Only rank 0 has the standard input, and the ranks refuse to start unless their data agree.
+    words = command("abstrata", "run", "s.toml", "--set", "data.bits.source='-'", ranks=2)
+    rows = "\n".join(" ".join(map(str, row)) for row in BITS * 1)
+    subprocess.run(words, input=rows.encode(), check=True, timeout=240)
+    with h5py.File("s.h5") as file:
+        assert (np.unpackbits(file["data/bits/states"][:], axis=1, count=4) == BITS).all()

@@ -64,8 +64,15 @@ bool is_clock(const RawArray& matrix, size_t column) {
 
 }  // namespace
 
+bool may_have_clocks(const RawArray& rows) {
+  for (size_t column = 0; column < rows.columns(); ++column) {
+    if (is_clock(rows, column)) return true;
+  }
+  return std::ranges::any_of(rows.column_names, is_named_like_a_clock);
+}
+
 void leave_out_clocks(RawArray& matrix) {
-  if (matrix.extents.size() != 2 || matrix.format == Format::idx) return;
+  if (matrix.extents.size() != 2 || matrix.format == Format::idx || !matrix.has_values()) return;
   std::vector<size_t> units;
   std::vector<size_t> clocks;
   for (size_t column = 0; column < matrix.columns(); ++column) {

@@ -9,4 +9,7 @@ namespace abstrata {
 /// rise or never repeat a whole number.
 void leave_out_clocks(RawArray& matrix);
 
+/// Whether a matrix of which these are some rows could have such a column.
+bool may_have_clocks(const RawArray& rows);
+
 }  // namespace abstrata

@@ -81,6 +81,10 @@ size_t RawArray::columns() const {
   return std::accumulate(extents.begin() + 1, extents.end(), size_t{1}, std::multiplies<>());
 }
 
+bool RawArray::has_values() const {
+  return std::visit([](const auto& all) { return !all.empty(); }, values);
+}
+
 void RawArray::copy_row(size_t row, std::span<double> into) const {
   std::visit(
       [start = row * into.size(), size = into.size(), to = into.data()](const auto& all) {
@@ -170,7 +174,7 @@ void reverse_axes(RawArray& array) {
 
 void keep_columns(RawArray& array, std::span<const size_t> columns) {
   if (columns.size() == array.columns()) return;
-  gather(array.values, array.rows(), array.columns(), columns);
+  if (array.has_values()) gather(array.values, array.rows(), array.columns(), columns);
   array.column_names = array.names_of(columns);
   array.extents = {array.rows(), columns.size()};
 }

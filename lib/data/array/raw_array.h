@@ -31,6 +31,8 @@ struct RawArray {
 
   size_t rows() const { return extents.at(0); }
   size_t columns() const;
+  /// Not if they were handed over in blocks.
+  bool has_values() const;
   void copy_row(size_t row, std::span<double> into) const;
   void copy_row(size_t row, std::span<const size_t> chosen_columns, std::span<double> into) const;
 

@@ -86,11 +86,11 @@ RawArray read_sparse_group(const InputFile& input, const h5::File& file, const s
 }
 
 template <class T>
-void read_dataset(const h5::Dataset& dataset, RawArray& array) {
+void read_dataset(const h5::Dataset& dataset, size_t first, RawArray& array) {
   auto& values = array.values.emplace<std::vector<T>>();
   values.resize(checked_count(array));
   try {
-    dataset.read_rows(0, array.rows(), h5::Type::of(element_of<T>()), values.data());
+    dataset.read_rows(first, array.rows(), h5::Type::of(element_of<T>()), values.data());
   } catch (const h5::Error&) {
     const std::string filter = h5::missing_filter(dataset);
     if (filter.empty()) throw;
@@ -116,29 +116,32 @@ void with_hdf5(InputFile& input, const std::function<void(const h5::File&)>& rea
   }
 }
 
-RawArray read_hdf5_numbers(const InputFile& input, const h5::File& file, const std::string& path) {
+RawArray read_hdf5_numbers(const InputFile& input, const h5::File& file, const std::string& path,
+                           const RowBlocks& blocks) {
   const h5::Dataset dataset = file.dataset("/" + path);
   h5::check_shape(dataset);
   h5::check_virtual_sources(dataset, h5::file_of(dataset));
   RawArray array{input.name() + ":/" + path, Format::hdf5, dataset.extents()};
   if (array.extents.empty()) refuse("{} is one value, where a list is needed.", array.origin);
-  switch (dataset.element()) {
-    case Element::uint8:
-      read_dataset<uint8_t>(dataset, array);
-      break;
-    case Element::int64:
-      read_dataset<int64_t>(dataset, array);
-      break;
-    case Element::float32:
-      read_dataset<float>(dataset, array);
-      break;
-    default:
-      read_dataset<double>(dataset, array);
-  }
+  read_rows_of(array, blocks, h5::rows_of_a_chunk(dataset), [&](size_t first, RawArray& rows) {
+    switch (dataset.element()) {
+      case Element::uint8:
+        read_dataset<uint8_t>(dataset, first, rows);
+        break;
+      case Element::int64:
+        read_dataset<int64_t>(dataset, first, rows);
+        break;
+      case Element::float32:
+        read_dataset<float>(dataset, first, rows);
+        break;
+      default:
+        read_dataset<double>(dataset, first, rows);
+    }
+  });
   return array;
 }
 
-RawArray read_hdf5(InputFile& input) {
+RawArray read_hdf5(InputFile& input, const RowBlocks& blocks) {
   const bool matlab = input.kind() == InputFile::Kind::matlab_7_3;
   RawArray array;
   with_hdf5(input, [&](const h5::File& file) {
@@ -147,7 +150,7 @@ RawArray read_hdf5(InputFile& input) {
       array = read_sparse_group(input, file, path, *rows);
       return;
     }
-    array = read_hdf5_numbers(input, file, path);
+    array = read_hdf5_numbers(input, file, path, matlab ? RowBlocks{} : blocks);
     if (!matlab) return;
     array.format = Format::matlab;
     reverse_axes(array);

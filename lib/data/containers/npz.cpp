@@ -8,7 +8,7 @@
 
 namespace abstrata {
 
-RawArray read_npz(InputFile& input) {
+RawArray read_npz(InputFile& input, const RowBlocks& blocks) {
   const auto for_each_array = [&](const auto& visit) {
     for_each_zip_member(input.seekable_path(), [&](const std::string& name, ByteSource::Pull pull) {
       if (!name.ends_with(".npy")) return;
@@ -35,7 +35,7 @@ RawArray read_npz(InputFile& input) {
   const std::string chosen = members[choose_member(input, members)].name;
   RawArray array;
   for_each_array([&](const std::string& name, ByteSource& source) {
-    if (name == chosen) array = read_npy(source);
+    if (name == chosen) array = read_npy(source, blocks);
   });
   return array;
 }

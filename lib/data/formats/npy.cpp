@@ -80,8 +80,7 @@ std::vector<size_t> npy_extents(std::string_view value, const std::string& name)
   return extents;
 }
 
-}  // namespace
-
+/// What goes before the row-major values in a file of that shape.
 std::string npy_header(const ArrayShape& shape) {
   constexpr std::array types{"u1", "i8", "f4", "f8"};
   const bool text = shape.element == Element::text;
@@ -101,7 +100,9 @@ std::string npy_header(const ArrayShape& shape) {
   return std::string(npy_magic) + version_and_length + dictionary;
 }
 
-RawArray read_npy(ByteSource& source) {
+}  // namespace
+
+RawArray read_npy(ByteSource& source, const RowBlocks& blocks) {
   const std::string& name = source.name();
   const std::string dictionary = npy_dictionary(source);
   const StoredType type = npy_type(npy_value(dictionary, "descr", name), name);
@@ -111,7 +112,7 @@ RawArray read_npy(ByteSource& source) {
   RawArray array{.origin = name,
                  .format = Format::numpy,
                  .extents = npy_extents(npy_value(dictionary, "shape", name), name)};
-  read_packed_values(source, type, array);
+  read_packed_values(source, type, array, column_major ? RowBlocks{} : blocks);
   if (column_major) {
     std::ranges::reverse(array.extents);
     reverse_axes(array);

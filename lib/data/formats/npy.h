@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/array.h"
-#include "data/array/raw_array.h"
+#include "data/array/row_blocks.h"
 #include "data/formats/byte_source.h"
 
 namespace abstrata {
@@ -12,13 +12,10 @@ namespace abstrata {
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
 /// Reads NumPy's format: booleans, integers or floats, in either order and endianness.
-RawArray read_npy(ByteSource& source);
+RawArray read_npy(ByteSource& source, const RowBlocks& blocks = {});
 
 /// Reads only the header, of an array of any type.
 std::vector<size_t> read_npy_extents(ByteSource& source);
-
-/// What goes before the row-major values in a file of that shape.
-std::string npy_header(const ArrayShape& shape);
 
 /// Writes a file that `numpy.load` reads, whole or not at all. Text becomes byte strings.
 void write_npy(const std::filesystem::path& path, const Array& array);

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "data/array/raw_array.h"
+#include "data/array/row_blocks.h"
 #include "data/formats/byte_source.h"
 
 namespace abstrata {
@@ -16,6 +16,7 @@ struct StoredType {
 
 /// Reads the rest of `source` as the values of `array`, whose origin and extents are set. Refuses
 /// too few bytes, and too many.
-void read_packed_values(ByteSource& source, StoredType type, RawArray& array);
+void read_packed_values(ByteSource& source, StoredType type, RawArray& array,
+                        const RowBlocks& blocks = {});
 
 }  // namespace abstrata

@@ -27,6 +27,7 @@ std::vector<size_t> draw_rows(std::span<const size_t> rows, size_t count, Random
 
 Samples encode_rows(const LabelledRows& rows, std::span<const size_t> chosen, const Coding& coding,
                     const std::optional<Augmentation>& augmentation) {
+  if (rows.coded) return select_rows(rows.coded->bits, chosen);
   if (!augmentation) return encode(rows.array, chosen, coding, rows.checksum);
   const RandomKey key = rows.checksum.with("augment");
   const auto read_row = [&](size_t row, std::span<double> pixels) {
@@ -51,15 +52,6 @@ std::vector<std::vector<size_t>> disjoint_blocks(size_t rows, size_t blocks, boo
   }
   for (size_t row = 0; row < rows; ++row) parts[block_of[row]].push_back(row);
   return parts;
-}
-
-BitMatrix stack_rows(std::span<const BitMatrix* const> parts) {
-  size_t rows = 0;
-  for (const BitMatrix* part : parts) rows += part->rows();
-  BitMatrix stack(rows, parts[0]->columns());
-  auto next = stack.words().begin();
-  for (const BitMatrix* part : parts) next = std::ranges::copy(part->words(), next).out;
-  return stack;
 }
 
 }  // namespace abstrata

@@ -23,7 +23,4 @@ Samples encode_rows(const LabelledRows& rows, std::span<const size_t> chosen, co
 /// Parts of nearly equal size that share no row: stretches of a recording, else a random split.
 std::vector<std::vector<size_t>> disjoint_blocks(size_t rows, size_t blocks, bool recording);
 
-/// The rows of `parts`, which are equally wide, one part after another.
-BitMatrix stack_rows(std::span<const BitMatrix* const> parts);
-
 }  // namespace abstrata

@@ -26,29 +26,20 @@ bool is_emnist(const RawArray& array, const std::filesystem::path& file) {
   return array.format == Format::idx && file.filename().string().starts_with("emnist-");
 }
 
-std::vector<int64_t> labels_for(const RawArray& samples, const RawArray& labels) {
-  const size_t count = labels.rows() * labels.columns();
-  if (count != samples.rows() || std::ranges::max(labels.extents) != count) {
-    refuse("{} has {} x {} labels, and {} has {} rows. Give one whole number for each row.",
-           labels.origin, labels.rows(), labels.columns(), samples.origin, samples.rows());
-  }
-  return whole_numbers(labels);
-}
-
 LabelledRows load_part(const SourceFiles::Part& part, const SourceFiles& files,
+                       std::optional<Threshold> threshold,
                        std::map<std::string, Digest>& checksums) {
-  LabelledRows rows{read_matrix(part.samples, files.options)};
+  LabelledRows rows;
+  rows.array = threshold ? read_and_code(part.samples, files.options, *threshold, rows.coded)
+                         : read_matrix(part.samples, files.options);
   if (rows.array.extents.size() == 3 && is_emnist(rows.array, part.samples)) {
     permute_axes(rows.array, std::array<size_t, 3>{0, 2, 1});
     rows.array.remarks.emplace_back("EMNIST's transposed images set upright");
   }
-  rows.checksum = checksums[part.samples.string()] = rows.array.digest();
+  rows.checksum = checksums[part.samples.string()] =
+      rows.coded ? rows.coded->checksum : rows.array.digest();
   rows.image_width = image_width_of(rows.array, files.image_width);
-  if (!part.labels.empty()) {
-    const RawArray labels = read_array(part.labels);
-    checksums[part.labels.string()] = labels.digest();
-    rows.labels = labels_for(rows.array, labels);
-  }
+  if (!part.labels.empty()) rows.labels = read_labels(part.labels, rows.array, checksums);
   return rows;
 }
 
@@ -74,9 +65,21 @@ SourceFiles known_set_files(const KnownSet& set, const std::filesystem::path& da
   return {.train = {file(0), file(1)}, .test = {file(2), file(3)}};
 }
 
-Source load_source(const SourceFiles& files) {
+std::vector<int64_t> read_labels(const std::filesystem::path& file, const RawArray& samples,
+                                 std::map<std::string, Digest>& checksums) {
+  const RawArray labels = read_array(file);
+  checksums[file.string()] = labels.digest();
+  const size_t count = labels.rows() * labels.columns();
+  if (count != samples.rows() || std::ranges::max(labels.extents) != count) {
+    refuse("{} has {} x {} labels, and {} has {} rows. Give one whole number for each row.",
+           labels.origin, labels.rows(), labels.columns(), samples.origin, samples.rows());
+  }
+  return whole_numbers(labels);
+}
+
+Source load_source(const SourceFiles& files, std::optional<Threshold> threshold) {
   Source source;
-  source.train = load_part(files.train, files, source.checksums);
+  source.train = load_part(files.train, files, threshold, source.checksums);
   if (!files.test.samples.empty()) {
     SourceFiles alike = files;
     // A few test rows of many columns lie the same way as the training rows.
@@ -84,7 +87,7 @@ Source load_source(const SourceFiles& files) {
       alike.options.samples =
           source.train.array.transposed ? SampleAxis::columns : SampleAxis::rows;
     }
-    LabelledRows test = load_part(files.test, alike, source.checksums);
+    LabelledRows test = load_part(files.test, alike, {}, source.checksums);
     check_same_columns(source.train.array, test.array);
     test.image_width = source.train.image_width;
     source.test = std::move(test);

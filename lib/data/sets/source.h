@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "data/fetch/known_sets.h"
-#include "data/reader.h"
+#include "data/sets/coded_rows.h"
 
 namespace abstrata {
 
@@ -34,6 +34,7 @@ struct LabelledRows {
   Digest checksum;              ///< Of the array.
   std::vector<int64_t> labels;  ///< One for each row, or none.
   size_t image_width = 0;
+  std::optional<CodedRows> coded;  ///< If so, the array has no values.
 };
 
 struct Source {
@@ -42,7 +43,12 @@ struct Source {
   std::map<std::string, Digest> checksums;  ///< Of what was read from each file.
 };
 
-/// Reads the files, sets images upright, and refuses files that do not belong together.
-Source load_source(const SourceFiles& files);
+/// Reads the files, sets images upright, and refuses files that do not belong together. Give
+/// a `threshold` if only the bits that it makes of the training rows are needed.
+Source load_source(const SourceFiles& files, std::optional<Threshold> threshold = {});
+
+/// One whole number for each row of `samples`. Their checksum goes into `checksums`.
+std::vector<int64_t> read_labels(const std::filesystem::path& file, const RawArray& samples,
+                                 std::map<std::string, Digest>& checksums);
 
 }  // namespace abstrata

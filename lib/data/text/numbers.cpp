@@ -253,16 +253,8 @@ void remark_on_unread_columns(const TextTable& table, const ColumnRoles& roles, 
                                       turned ? "" : " as an index"));
 }
 
-}  // namespace
-
-RawArray read_text_array(ByteSource source, const std::string& column) {
-  TextTable table(std::move(source));
-  return read_chosen_cells(table,
-                           column.empty() ? ReadingOptions{} : ReadingOptions{.keep = {column}});
-}
-
-RawArray read_text_matrix(ByteSource source, const ReadingOptions& options) {
-  TextTable table(std::move(source), options.header);
+/// The rows of the table that are in memory.
+RawArray read_held_rows(TextTable& table, const ReadingOptions& options) {
   const TextShape& shape = table.shape();
   const ColumnRoles unchosen = column_roles(table, {});
   const bool bit_strings = shape.bit_strings && unchosen.values.size() == 1;
@@ -281,9 +273,34 @@ RawArray read_text_matrix(ByteSource source, const ReadingOptions& options) {
     array.transposed = true;
     array.column_names = std::move(row_names);
   }
+  if (array.rows() == 0) return array;
   keep_columns(array,
                choose_columns(array.columns(), array.column_names, choice.units, array.origin));
   return array;
+}
+
+}  // namespace
+
+RawArray read_text_array(ByteSource source, const std::string& column) {
+  TextTable table(std::move(source));
+  return read_chosen_cells(table,
+                           column.empty() ? ReadingOptions{} : ReadingOptions{.keep = {column}});
+}
+
+RawArray read_text_matrix(ByteSource source, const ReadingOptions& options,
+                          const RowBlocks& blocks) {
+  TextTable table(std::move(source), options.header, blocks.take ? blocks.size : 0);
+  if (table.has_ended()) return read_held_rows(table, options);
+  RawArray whole{table.file(), Format::text, {0, 0}};
+  do {
+    RawArray block = read_held_rows(table, options);
+    whole.remarks = block.remarks;
+    if (block.rows() == 0) continue;
+    whole.extents = {whole.rows() + block.rows(), block.columns()};
+    whole.column_names = block.column_names;
+    blocks.take(std::move(block));
+  } while (table.take_next_block());
+  return whole;
 }
 
 }  // namespace abstrata

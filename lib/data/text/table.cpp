@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "system/memory.h"
 
 namespace abstrata {
 namespace {
@@ -18,29 +19,66 @@ bool could_be_thousands(std::string_view cell) {
 
 }  // namespace
 
-TextTable::TextTable(ByteSource source, std::optional<bool> header)
+TextTable::TextTable(ByteSource source, std::optional<bool> header, size_t block_bytes)
     : file_(source.name()),
-      text_(normalise_text(source.rest(), file_)),
+      source_(std::move(source)),
+      block_bytes_(block_bytes),
+      text_(normalise_text(read_block(), file_)),
       shape_(find_shape(text_, file_, header)),
       commas_are_decimal_(shape_.separator == ';') {}
+
+std::string TextTable::read_block() {
+  const std::string_view start = earlier_lines_ == 0 ? source_.peek(2) : "";
+  ended_ = block_bytes_ == 0 || start == "\xFF\xFE" || start == "\xFE\xFF";  // UTF-16.
+  if (ended_) return source_.rest();
+  std::string text = std::move(started_line_);
+  // The first block must have the lines that tell the table's shape, however long they are.
+  constexpr ptrdiff_t fewest_line_ends = 64;
+  for (ptrdiff_t line_ends = 0; line_ends < fewest_line_ends;) {
+    const size_t held = text.size();
+    require_memory(4.0 * static_cast<double>(held), "reading " + file_, "Check that it has lines.");
+    text.resize(held + block_bytes_);
+    text.resize(held + source_.read(std::span(text).subspan(held)));
+    ended_ = source_.peek(1).empty();
+    if (ended_) return text;
+    for (size_t i = held; i < text.size() && line_ends < fewest_line_ends; ++i) {
+      line_ends += text[i] == '\n' || text[i] == '\r' ? 1 : 0;
+    }
+  }
+  size_t end = text.find_last_of("\r\n", text.size() - 2) + 1;
+  if (text[end] == '\n') ++end;
+  started_line_ = text.substr(end);
+  text.resize(end);
+  return text;
+}
+
+bool TextTable::take_next_block() {
+  if (ended_) return false;
+  earlier_lines_ += std::ranges::count(text_, '\n');
+  earlier_empty_rows_ += empty_rows_;
+  text_ = normalise_text(read_block(), file_);
+  shape_.body = {text_, earlier_lines_};
+  return true;
+}
 
 void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit,
                              const std::function<bool(const LineCursor&)>& take_whole) {
   TextRow row;
-  size_t empty_rows = 0;
+  empty_rows_ = 0;
   for (LineCursor cursor = shape_.body; cursor.advance();) {
     if (cursor.comment || (take_whole && take_whole(cursor))) continue;
     row.line = cursor.number;
     split_cells(cursor.line, shape_.separator, row.cells);
     if (filled_cells(row.cells) == 0) {
-      ++empty_rows;
+      ++empty_rows_;
       continue;
     }
     fit_to_columns(row);
     visit(row);
   }
+  if (!ended_) return;
   check_decimal_marks();
-  if (empty_rows > 0) {
+  if (const size_t empty_rows = earlier_empty_rows_ + empty_rows_; empty_rows > 0) {
     const std::string remark =
         fmt::format("{} row{} of empty cells skipped", empty_rows, empty_rows > 1 ? "s" : "");
     if (std::ranges::count(shape_.remarks, remark) == 0) shape_.remarks.push_back(remark);
@@ -109,7 +147,7 @@ void TextTable::note_decimal_mark(std::string_view cell, size_t line) {
       std::ranges::find_if(cell, [](char sign) { return sign == '.' || sign == ','; });
   if (mark == cell.end()) return;
   MarkedCell& first = *mark == '.' ? first_point_ : first_comma_;
-  if (first.line == 0) first = {cell, line};
+  if (first.line == 0) first = {std::string(cell), line};
   if (*mark == ',' && !commas_are_decimal_) commas_are_decimal_ = !could_be_thousands(cell);
 }
 

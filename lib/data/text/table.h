@@ -26,7 +26,8 @@ class TextTable {
  public:
   explicit TextTable(const std::filesystem::path& path, std::optional<bool> header = {})
       : TextTable(ByteSource::open(path), header) {}
-  explicit TextTable(ByteSource source, std::optional<bool> header = {});
+  /// With `block_bytes`, it holds only about that much of the text at a time.
+  explicit TextTable(ByteSource source, std::optional<bool> header = {}, size_t block_bytes = 0);
   TextTable(const TextTable&) = delete;
   TextTable& operator=(const TextTable&) = delete;
 
@@ -35,8 +36,12 @@ class TextTable {
   /// Holds the columns' names and kinds, and remarks for the user on what was skipped.
   const TextShape& shape() const { return shape_; }
 
-  /// Visits the rows of values in order, and refuses a ragged one. A line for which `take_whole`
-  /// returns true is not split or visited: that is for a caller with a faster way.
+  bool has_ended() const { return ended_; }
+  /// Goes on to the next block of the text, if there is one.
+  bool take_next_block();
+
+  /// Visits the rows of values that it holds, in order, and refuses a ragged one. A line for which
+  /// `take_whole` returns true is not split or visited: that is for a caller with a faster way.
   void for_each_row(const std::function<void(const TextRow&)>& visit,
                     const std::function<bool(const LineCursor&)>& take_whole = {});
 
@@ -51,16 +56,24 @@ class TextTable {
   std::string place(size_t line, size_t column) const;
 
  private:
+  std::string read_block();
   void fit_to_columns(TextRow& row) const;
   void note_decimal_mark(std::string_view cell, size_t line);
   void check_decimal_marks() const;
 
   std::string file_;
+  ByteSource source_;
+  size_t block_bytes_;
+  bool ended_ = false;
+  std::string started_line_;  // Read with the last block, and part of the next.
+  size_t earlier_lines_ = 0;
+  size_t earlier_empty_rows_ = 0;
+  size_t empty_rows_ = 0;
   std::string text_;
   TextShape shape_;
 
   struct MarkedCell {
-    std::string_view text;
+    std::string text;
     size_t line = 0;
   };
   MarkedCell first_point_;

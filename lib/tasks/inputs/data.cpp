@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "analysis/scores/time_order.h"
+#include "core/archive.h"
 #include "core/text.h"
 #include "data/sets/selection.h"
 #include "system/memory.h"
@@ -150,16 +152,21 @@ std::optional<Samples> make_test_rows(const DataRequest& request, const Labelled
   });
 }
 
-NewDataSet make_data_set(const DataRequest& request, const Source& source) {
+/// The last set that is made from a source may take its bits away.
+NewDataSet make_data_set(const DataRequest& request, Source& source, bool is_last) {
   const LabelledRows& train = source.train;
   check_wanted_labels(request, source);
   check_augmentation(request, train);
   const std::vector<size_t> chosen = choose_training_rows(request, train);
-  const Coding coding = request.settings.refusing_at(
-      "source", [&] { return choose_coding(train.array, request.reading.threshold()); });
-  NewDataSet set{request.name, encode_rows(train, chosen, coding, request.augmentation)};
-  set.remarks = omissions("data." + request.name + ".source", train.array.remarks);
-  set.remarks.remark(fmt::format("data.{}.source (checksum)", request.name), train.checksum);
+  const Coding coding = request.settings.refusing_at("source", [&] {
+    return train.coded ? train.coded->coding
+                       : choose_coding(train.array, request.reading.threshold());
+  });
+  const bool takes_all = is_last && train.coded && chosen.size() == train.array.rows();
+  NewDataSet set{request.name, takes_all
+                                   ? std::move(source.train.coded->bits)
+                                   : encode_rows(train, chosen, coding, request.augmentation)};
+  set.remarks = {"data." + request.name + ".source", train.array.remarks, train.checksum};
   const bool found_recording =
       !request.reading.recording && train.image_width == 0 && rows_follow_each_other(set.samples);
   set.facts.recording = request.reading.recording.value_or(found_recording);
@@ -175,7 +182,36 @@ NewDataSet make_data_set(const DataRequest& request, const Source& source) {
   return set;
 }
 
-void plan_data_sources(Study& study) {
+/// All of a set but its matrices, with the checksums of its files.
+struct SetFacts {
+  void serialise(Archive& archive) {
+    SampleFacts& facts = set.facts;
+    archive(facts.recording, facts.image_width, facts.column_names, facts.why_not_binary);
+    archive(set.labels, set.note, set.remarks.key, set.remarks.reader, set.remarks.checksum);
+    archive(files, checksums);
+  }
+
+  NewDataSet set;
+  std::vector<std::string> files;
+  std::vector<Digest> checksums;
+};
+
+SharedInput as_shared_input(NewDataSet set, const Source& source) {
+  SharedInput shared{set.name};
+  shared.matrices.push_back(std::move(set.samples));
+  if (set.test) shared.matrices.push_back(std::move(*set.test));
+  SetFacts facts{std::move(set)};
+  for (const auto& [file, checksum] : source.checksums) {
+    facts.files.push_back(file);
+    facts.checksums.push_back(checksum);
+  }
+  Archive archive;
+  archive(facts);
+  shared.facts = archive.bytes();
+  return shared;
+}
+
+std::vector<DataRequest> read_data_requests(const Study& study) {
   const Settings all = study.settings.table("data");
   std::vector<DataRequest> requests;
   for (const std::string& name : all.names()) {
@@ -183,23 +219,50 @@ void plan_data_sources(Study& study) {
     if (!table.has("spikes") && !table.has("union"))
       requests.push_back(read_data_request(study, name));
   }
-  // Each source is read once, and only one is in memory at a time.
-  while (!requests.empty()) {
-    const SourceFiles files = requests[0].files;
-    const Source source =
-        requests[0].settings.refusing_at("source", [&] { return load_source(files); });
-    study.inputs.insert(source.checksums.begin(), source.checksums.end());
-    const auto uses_source = [&](const DataRequest& request) { return request.files == files; };
+  return requests;
+}
+
+/// Each source is read once, and only one is in memory at a time.
+void read_data_sources(Study& study) {
+  for (std::vector<DataRequest> requests = read_data_requests(study); !requests.empty();) {
+    const DataRequest first = requests[0];
+    const auto uses_source = [&](const DataRequest& other) { return other.files == first.files; };
+    const auto needs_values = [&](const DataRequest& other) {
+      return uses_source(other) &&
+             (other.augmentation || other.reading.threshold_key != first.reading.threshold_key);
+    };
+    std::optional<Threshold> threshold;
+    if (std::ranges::none_of(requests, needs_values)) threshold = first.reading.threshold();
+    Source source =
+        first.settings.refusing_at("source", [&] { return load_source(first.files, threshold); });
+    auto left = std::ranges::count_if(requests, uses_source);
     for (const DataRequest& request : requests) {
-      if (uses_source(request)) add_data_set(study, make_data_set(request, source));
+      if (!uses_source(request)) continue;
+      study.shared.push_back(as_shared_input(make_data_set(request, source, --left == 0), source));
     }
     std::erase_if(requests, uses_source);
   }
 }
 
+void plan_data_sources(Study& study) {
+  read_data_requests(study);  // Every rank checks and records the keys.
+  for (SharedInput& shared : std::exchange(study.shared, {})) {
+    SetFacts facts{{shared.name, std::move(shared.matrices.at(0))}};
+    if (shared.matrices.size() > 1) facts.set.test = std::move(shared.matrices[1]);
+    Archive archive(std::move(shared.facts));
+    archive(facts);
+    for (size_t i = 0; i < facts.files.size(); ++i)
+      study.inputs[facts.files[i]] = facts.checksums[i];
+    add_data_set(study, std::move(facts.set));
+  }
+}
+
 const Registered<Planner> data_planner([] {
-  return Planner{
-      Stage::inputs, "data", plan_data_sources, {keys_of<SourceKeys>(), keys_of<AugmentKeys>()}};
+  return Planner{.stage = Stage::inputs,
+                 .name = "data",
+                 .plan = plan_data_sources,
+                 .tables = {keys_of<SourceKeys>(), keys_of<AugmentKeys>()},
+                 .read = read_data_sources};
 });
 
 }  // namespace

@@ -33,14 +33,6 @@ Threshold ReadingKeys::threshold() const {
   return word == "random" ? Threshold{Threshold::Kind::random} : Threshold{};
 }
 
-Definition omissions(const std::string& key, const std::vector<std::string>& remarks) {
-  std::vector<std::string> found = remarks;
-  std::erase_if(found,
-                [](const std::string& remark) { return remark.find("left out") == remark.npos; });
-  if (found.empty()) return {};
-  return Definition().set(key + " (as read)", {"with " + join(found), true});
-}
-
 std::string describe_reading(const RawArray& array, const Coding& coding) {
   std::vector<std::string> remarks = array.remarks;
   if (array.column_names.size() > 1) {

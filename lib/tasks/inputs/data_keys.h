@@ -19,10 +19,6 @@ struct ReadingKeys {
   std::optional<bool> recording;
 };
 
-/// What a reader left out of the input under `key`, for a task's definition. It shows why results
-/// that were stored from the same file do not fit, and the way back to them.
-Definition omissions(const std::string& key, const std::vector<std::string>& remarks);
-
 /// For the note on an input that counts as a recording without being given as one.
 constexpr auto recording_found =
     "; taken as a recording, since neighbouring rows resemble each other (recording = false or "

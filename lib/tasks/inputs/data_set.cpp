@@ -26,7 +26,7 @@ Task data_set_task(const Layer& layer, const NewDataSet& set) {
     if (!labels.empty()) arrays.insert(data::labels(labels));
     return arrays;
   });
-  task.definition.with(set.remarks);
+  task.definition.with(set.remarks.lines());
   if (!set.labels.empty())
     task.definition.with("labels", Digest{}.with(std::as_bytes(std::span(set.labels))));
   return task;
@@ -45,6 +45,17 @@ std::string describe_bits(const BitMatrix& bits) {
 }
 
 }  // namespace
+
+Definition InputRemarks::lines() const {
+  Definition definition;
+  if (checksum) definition.remark(key + " (checksum)", *checksum);
+  for (const std::string& remark : reader) {
+    // In the key, since a line whose value changes disowns the stored task.
+    if (remark.find("left out") == std::string::npos) continue;
+    definition.set(fmt::format("{} ({})", key, remark), {"read that way", true});
+  }
+  return definition;
+}
 
 Digest digest_of(const Samples& samples) {
   const Digest kind = Digest{}.with(samples.index());

@@ -11,6 +11,16 @@
 
 namespace abstrata {
 
+/// Lines for the definition of the task that stores an input. They stay out of its digest, and show
+/// why results that were stored from the same file do not fit, and the way back to them.
+struct InputRemarks {
+  std::string key;                  ///< That names the input in the study.
+  std::vector<std::string> reader;  ///< What the reader decided.
+  std::optional<Digest> checksum;
+
+  Definition lines() const;
+};
+
 /// A data set as a planner has read it.
 struct NewDataSet {
   std::string name;
@@ -19,7 +29,7 @@ struct NewDataSet {
   std::vector<int64_t> labels;  ///< One for each row, or none.
   std::optional<Samples> test;
   std::string note;  ///< Its origin and coding. The name and the size are put in front.
-  Definition remarks;
+  InputRemarks remarks;
   std::vector<std::string> parts;  ///< Of a union.
 };
 

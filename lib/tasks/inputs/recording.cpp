@@ -5,7 +5,6 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "tasks/inputs/data_keys.h"
 #include "tasks/inputs/data_set.h"
 
 namespace abstrata {
@@ -108,7 +107,7 @@ void plan_spike_data(Study& study) {
                                    .column_names = recording.cell_names(),
                                    .why_not_binary = "They are spike counts: remove `counts`."},
                          .note = recording.description() + "; " + epoch.description,
-                         .remarks = omissions("data." + name + ".spikes", recording.remarks())});
+                         .remarks = {"data." + name + ".spikes", recording.remarks()}});
   }
 }
 

@@ -22,6 +22,7 @@ struct LayersKeys {
   void declare(Keys& keys) {
     keys.add("files", files, "one for each layer, in order of depth",
              {.required = true, .effect = Effect::location});
+    keys.add("label_file", label_file, "a whole number for each row");
     reading.declare(keys);
     keys.add("units", units, "measure a random subset of this many", {.bounds = {1, most_columns}});
     keys.add("blocks", blocks, "disjoint blocks of the rows, for error bars",
@@ -35,6 +36,7 @@ struct LayersKeys {
   size_t units_of(size_t width) const { return std::min(width, units.value_or(width)); }
 
   std::vector<std::string> files;
+  std::filesystem::path label_file;
   ReadingKeys reading;
   std::optional<size_t> units;
   size_t blocks = 5;
@@ -108,7 +110,8 @@ decltype(Layer::samples) supply_of(const LayersRequest& request, const LayerPart
 }
 
 void add_layer_part(Study& study, const LayersRequest& request, const LayerPart& part,
-                    const RawArray& array, std::span<const size_t> rows, size_t& held_bytes) {
+                    const RawArray& array, std::span<const size_t> rows,
+                    std::span<const int64_t> labels, size_t& held_bytes) {
   Samples samples = encode_part(request, part, array, rows);
   SampleFacts facts = facts_of(samples, {.recording = request.is_recording()});
   facts.why_not_binary = part.coding->why_not_binary;
@@ -120,9 +123,14 @@ void add_layer_part(Study& study, const LayersRequest& request, const LayerPart&
               std::move(facts),
               digest_of(samples)};
   layer.samples = supply_of(request, part, std::move(samples), held_bytes);
+  if (!labels.empty()) {
+    std::vector<int64_t> own(rows.size());
+    std::ranges::transform(rows, own.begin(), [&](size_t row) { return labels[row]; });
+    layer.labels = std::make_shared<const std::vector<int64_t>>(std::move(own));
+  }
   Task task = facts_task(layer);
-  task.definition.with(omissions("layers." + request.name + ".files", array.remarks));
-  task.definition.remark(fmt::format("layers.{}.files (checksum)", request.name), part.checksum);
+  task.definition.with(
+      InputRemarks{"layers." + request.name + ".files", array.remarks, part.checksum}.lines());
   study.plan.add(std::move(task));
   study.layers.push_back(std::move(layer));
 }
@@ -142,8 +150,10 @@ std::string add_layer_file(Study& study, LayersRequest& request, LayerPart part,
                                rows_follow_each_other(encode_part(
                                    request, part, array, rows_of_parts(request, array.rows())[0]));
   request.reading.recording = request.reading.recording.value_or(found_recording);
+  std::vector<int64_t> labels;
+  if (!request.label_file.empty()) labels = read_labels(request.label_file, array, study.inputs);
   for (const std::vector<size_t>& rows : rows_of_parts(request, array.rows())) {
-    add_layer_part(study, request, part, array, rows, held_bytes);
+    add_layer_part(study, request, part, array, rows, labels, held_bytes);
     ++part.seed;
   }
   return fmt::format(

@@ -1,6 +1,6 @@
 // bench_fuzz_readers SECONDS FILE... feeds the readers mutations of the files. Each must be read or
-// refused: any other exception ends the run, and so does the refusal of a file that crashes the
-// HDF5 library. Build it with sanitizers.
+// refused: any other exception ends the run, and so does the refusal of a file that crashes
+// HDF5 or matio. Build it with sanitizers.
 
 #include <fmt/format.h>
 
@@ -11,6 +11,7 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "data/reader.h"
+#include "data/spikes/spikes.h"
 #include "system/files.h"
 
 namespace abstrata {
@@ -39,6 +40,8 @@ bool is_read(const std::filesystem::path& file, Random& random) {
   if (random.bernoulli(0.2)) options.header = random.bernoulli(0.5);
   if (random.bernoulli(0.2)) options.drop = {"2"};
   try {
+    if (random.bernoulli(0.3)) return !read_spikes(file).times.empty();
+    if (random.bernoulli(0.2)) return !read_intervals(file.string() + ":/epochs").intervals.empty();
     const RawArray array = random.bernoulli(0.1) ? read_array(file) : read_matrix(file, options);
     encode(array, choose_coding(array, {static_cast<Threshold::Kind>(random.below(5))}));
     return true;

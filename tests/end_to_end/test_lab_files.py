@@ -8,7 +8,7 @@ import h5py
 import numpy as np
 import pytest
 import scipy.io
-from programs import abstrata, command, csv_rows, value
+from programs import abstrata, command, csv_rows, summary, value
 
 BITS = np.random.default_rng(5).random((60, 4)) < 0.4
 OTHER = ~BITS[:30]
@@ -197,3 +197,21 @@ def test_one_rank_reads_a_data_set_for_all():
     subprocess.run(words, input=rows.encode(), check=True, timeout=240)
     with h5py.File("s.h5") as file:
         assert (np.unpackbits(file["data/bits/states"][:], axis=1, count=4) == BITS).all()
+
+
+def test_the_error_of_a_subset_of_units_covers_their_choice():
+    random = np.random.default_rng(1)
+    rates = np.linspace(0.05, 0.5, 12)
+    names = [f"{layer}.npy" for layer in range(60)]
+    for name in names:
+        np.save(name, random.random((2000, 12)) < rates)
+    Path("s.toml").write_text(f"layers.net = {{ files = {names}, units = 3 }}")
+    abstrata("run", "s.toml")
+    text = summary("s.h5", "--all").stdout
+    heading, *lines = text[text.rindex("\n", 0, text.index(" entropy/n")) + 1 :].splitlines()
+    cells = [line.split()[heading.split().index("entropy/n")] for line in lines[:60]]
+    means, errors = np.array([cell.removesuffix("*").split("±") for cell in cells], float).T
+    misses = means - np.mean(-rates * np.log2(rates) - (1 - rates) * np.log2(1 - rates))
+    # An error from five blocks leaves 11.6% beyond two of it: 7 of 60, give or take 2.5.
+    assert np.sum(abs(misses) > 2 * errors) <= 14
+    assert np.sqrt(np.mean(misses**2) / np.mean(errors**2)) == pytest.approx(1, abs=0.3)

@@ -132,13 +132,14 @@ TEST_F(PlannedData, BadInputNamesTheKeyAndTheRemedy) {
 }
 
 TEST_F(PlannedData, LayersWithoutSeedsComeWholeAndInDisjointBlocks) {
-  const Study study = plan("layers.net = { files = ['x.npy'], blocks = 3 }");
+  const Study study = plan("layers.net = { files = ['x.npy'], label_file = 'y.npy', blocks = 3 }");
   ASSERT_EQ(study.layers.size(), 4);
   EXPECT_EQ(study.layers[2].group, "/layers/net/seed_2/layer_1");
   std::multiset<uint64_t> in_blocks;
   for (const Layer& block : std::span(study.layers).subspan(1)) {
     for (const uint64_t row : rows_in(block)) in_blocks.insert(row);
     EXPECT_EQ(block.facts.rows, 20);
+    for (size_t i = 0; i < 20; ++i) EXPECT_EQ(block.labels->at(i), rows_in(block)[i] % 3);
   }
   EXPECT_THAT(in_blocks, testing::ElementsAreArray(rows_in(study.layers[0])));
 }

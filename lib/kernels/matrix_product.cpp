@@ -11,6 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/fused-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace abstrata::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -43,8 +45,8 @@ HWY_INLINE void multiply_tile(const Matrix<T>& left, size_t top, const std::vect
     HWY_UNROLL(6)
     for (size_t i = 0; i < tile_height; ++i) {
       const auto factor = hn::Set(tag, rows[i][k]);
-      sums[i][0] = hn::MulAdd(factor, low, sums[i][0]);
-      sums[i][1] = hn::MulAdd(factor, high, sums[i][1]);
+      sums[i][0] = fused_multiply_add(factor, low, sums[i][0]);
+      sums[i][1] = fused_multiply_add(factor, high, sums[i][1]);
     }
   }
   HWY_UNROLL(6)

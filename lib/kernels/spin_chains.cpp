@@ -11,6 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/fused-inl.h"
 #include "kernels/random_lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -126,18 +127,20 @@ HWY_INLINE void draw_log_odds(RandomVectors& random, Reals (&values)[Count]) {
   HWY_UNROLL(5)
   for (const float term : {-0.40951854F, 1.61032915F, -3.52047706F, 4.06996965F, -1.79422212F}) {
     HWY_UNROLL(6)
-    for (size_t i = 0; i < Count; ++i) rest[i] = hn::MulAdd(rest[i], m[i], hn::Set(floats, term));
+    for (size_t i = 0; i < Count; ++i)
+      rest[i] = fused_multiply_add(rest[i], m[i], hn::Set(floats, term));
   }
   HWY_UNROLL(6)
   for (size_t i = 0; i < Count; ++i) {
-    values[i] = hn::MulAdd(values[i], hn::Set(floats, 0x1p-23F), rest[i]);
+    values[i] = fused_multiply_add(values[i], hn::Set(floats, 0x1p-23F), rest[i]);
   }
 }
 
 /// For each chain, the field above which a unit turns on. `line` maps log-odds to the unit's steps.
 HWY_INLINE Vector thresholds_of(const Reals* log_odds, std::array<float, 2> line) {
   const auto in_steps = [&](auto value) HWY_ATTR {
-    const auto steps = hn::MulAdd(value, hn::Set(floats, line[0]), hn::Set(floats, line[1]));
+    const auto steps =
+        fused_multiply_add(value, hn::Set(floats, line[0]), hn::Set(floats, line[1]));
     const auto bounded = hn::Clamp(steps, hn::Set(floats, -32768), hn::Set(floats, 32767));
     // Adding 1.5 x 2^23 leaves the nearest whole number in the low bits.
     return hn::BitCast(ints, hn::Add(bounded, hn::Set(floats, 0x1.8p23F)));
@@ -147,36 +150,71 @@ HWY_INLINE Vector thresholds_of(const Reals* log_odds, std::array<float, 2> line
   return hn::BitCast(shorts, hn::OrAnd(hn::ShiftLeft<16>(odd), even, hn::Set(ints, 0xffff)));
 }
 
+/// The same where turning on also gains `gains[others]` of log-odds.
+HWY_INLINE Vector thresholds_at_count(const Reals* log_odds, std::array<float, 2> line,
+                                      const float* gains, Vector others) {
+  const auto both = hn::BitCast(ints, others);
+  const Reals lowered[2] = {
+      hn::Sub(log_odds[0], hn::GatherIndex(floats, gains, hn::And(both, hn::Set(ints, 0xffff)))),
+      hn::Sub(log_odds[1], hn::GatherIndex(floats, gains, hn::ShiftRight<16>(both)))};
+  return thresholds_of(lowered, line);
+}
+
+template <bool Counts>
 HWY_INLINE void update_group(const SpinTables& model, size_t group, size_t lane, bool later_is_kept,
-                             const std::array<float, 2>* lines, RandomVectors& random,
+                             const SpinBlock::Odds& odds, RandomVectors& random,
                              SpinBlock::State& state) {
+  const std::array<float, 2>* const lines = &odds.lines[group * group_size];
+  Reals log_odds[halves][2 * group_size];
   Vector thresholds[halves][group_size];
   HWY_UNROLL(2)
-  for (auto& of_half : thresholds) {
-    Reals log_odds[2 * group_size];
-    draw_log_odds(random, log_odds);
+  for (size_t half = 0; half < halves; ++half) {
+    draw_log_odds(random, log_odds[half]);
     HWY_UNROLL(3)
     for (size_t member = 0; member < group_size; ++member) {
-      of_half[member] = thresholds_of(&log_odds[2 * member], lines[member]);
+      thresholds[half][member] = thresholds_of(&log_odds[half][2 * member], lines[member]);
     }
   }
   const GroupFields fields = whole_fields(model, group, lane, Part::earlier, later_is_kept, state);
   const SpinTables::Table& own = model.tables(group, group);
-  HWY_UNROLL(2)
-  for (size_t half = 0; half < halves; ++half) {
-    const Vector before = load_half(state.codes[group], lane, half);
-    Vector code = before;
-    HWY_UNROLL(3)
-    for (size_t member = 0; member < group_size; ++member) {
-      Vector field = fields.sums[member][half];
-      if (member > 0) {
-        field = hn::Add(hn::Sub(field, look_up(own, member, before)), look_up(own, member, code));
-      }
-      const auto on = hn::Gt(field, thresholds[half][member]);
-      const Vector bit = member_bit(member);
-      code = hn::IfThenElse(on, hn::Or(code, bit), hn::AndNot(bit, code));
+  const Vector before[halves] = {load_half(state.codes[group], lane, 0),
+                                 load_half(state.codes[group], lane, 1)};
+  Vector codes[halves] = {before[0], before[1]};
+  HWY_UNROLL(6)
+  for (size_t i = 0; i < group_size * halves; ++i) {
+    const size_t member = i / halves;
+    const size_t half = i % halves;
+    Vector& code = codes[half];
+    Vector field = fields.sums[member][half];
+    if (member > 0) {
+      field =
+          hn::Add(hn::Sub(field, look_up(own, member, before[half])), look_up(own, member, code));
     }
-    store_half(code, state.codes[group], lane, half);
+    const Vector bit = member_bit(member);
+    auto on = hn::Gt(field, thresholds[half][member]);
+    if (Counts && model.units[group * group_size + member].counted) {
+      // A mask's vector is -1 where it is true.
+      const Vector others = hn::Add(load_half(state.counts, lane, half),
+                                    hn::VecFromMask(shorts, hn::TestBit(code, bit)));
+      on = hn::Gt(field, thresholds_at_count(&log_odds[half][2 * member], lines[member],
+                                             odds.gains.data(), others));
+      store_half(hn::Sub(others, hn::VecFromMask(shorts, on)), state.counts, lane, half);
+    }
+    code = hn::IfThenElse(on, hn::Or(code, bit), hn::AndNot(bit, code));
+  }
+  store_half(codes[0], state.codes[group], lane, 0);
+  store_half(codes[1], state.codes[group], lane, 1);
+}
+
+template <bool Counts>
+void sweep_each_tile(const SpinTables& model, const SpinBlock::Odds& odds, SpinBlock::State& state,
+                     RandomLanes& stream) {
+  const bool later_is_kept = std::exchange(state.kept, Part::earlier) == Part::later;
+  for (size_t lane = 0; lane < half_block; lane += lanes) {
+    RandomVectors random(stream, 2 * lane);
+    for (size_t group = 0; group < model.tables.rows; ++group) {
+      update_group<Counts>(model, group, lane, later_is_kept, odds, random, state);
+    }
   }
 }
 
@@ -206,15 +244,10 @@ void pack_spins(const SpinBlock::Lanes* codes, std::span<uint64_t> bits) {
   }
 }
 
-void sweep_tiles(const SpinTables& model, std::span<const std::array<float, 2>> lines,
-                 SpinBlock::State& state, RandomLanes& stream) {
-  const bool later_is_kept = std::exchange(state.kept, Part::earlier) == Part::later;
-  for (size_t lane = 0; lane < half_block; lane += lanes) {
-    RandomVectors random(stream, 2 * lane);
-    for (size_t group = 0; group < model.tables.rows; ++group) {
-      update_group(model, group, lane, later_is_kept, &lines[group * group_size], random, state);
-    }
-  }
+void sweep_tiles(const SpinTables& model, const SpinBlock::Odds& odds, SpinBlock::State& state,
+                 RandomLanes& stream) {
+  (model.by_count.empty() ? sweep_each_tile<false> : sweep_each_tile<true>)(model, odds, state,
+                                                                            stream);
 }
 
 void weigh_tiles(const SpinTables& model, SpinBlock::State& state, double* energies) {
@@ -232,7 +265,7 @@ void weigh_tiles(const SpinTables& model, SpinBlock::State& state, double* energ
         const auto offset = hn::Set(floats, static_cast<float>((unit.own_term + unit.offset) / 2));
         const auto add = [&](auto field, auto code, float* total) HWY_ATTR {
           const auto on = hn::RebindMask(floats, hn::TestBit(code, hn::Set(ints, 2 << member)));
-          const auto gain = hn::MulAdd(hn::ConvertTo(floats, field), step, offset);
+          const auto gain = fused_multiply_add(hn::ConvertTo(floats, field), step, offset);
           hn::Store(hn::Add(hn::Load(floats, total), hn::IfThenElseZero(on, gain)), floats, total);
         };
         HWY_UNROLL(2)
@@ -266,11 +299,18 @@ HWY_EXPORT(weigh_tiles);
 SpinBlock::SpinBlock(const SpinTables& tables)
     : tables_(tables),
       state_{std::vector<Lanes>(tables.tables.rows + 1), std::vector<Lanes>(tables.units.size())},
-      lines_(tables.units.size()) {}
+      odds_{std::vector<std::array<float, 2>>(tables.units.size()),
+            std::vector<float>(tables.by_count.size())} {}
 
 void SpinBlock::load(std::span<const uint64_t> bits) {
   ABSTRATA_DISPATCH(unpack_spins)(bits, state_.codes.data());
   state_.kept = Part::neither;
+  if (tables_.by_count.empty()) return;
+  state_.counts = {};
+  for (size_t unit = 0; unit < bits.size(); ++unit) {
+    if (!tables_.units[unit].counted) continue;
+    for_each_set_bit(bits.subspan(unit, 1), [&](size_t chain) { ++state_.counts.values[chain]; });
+  }
 }
 
 void SpinBlock::store(std::span<uint64_t> bits) const {
@@ -280,20 +320,28 @@ void SpinBlock::store(std::span<uint64_t> bits) const {
 void SpinBlock::sweep(double beta, size_t sweeps, RandomLanes& stream) {
   if (std::exchange(beta_, beta) != beta) {
     const double weight = std::max(beta, 1e-12);
-    std::ranges::transform(tables_.units, lines_.begin(), [&](const SpinTables::Unit& unit) {
+    std::ranges::transform(tables_.units, odds_.lines.begin(), [&](const SpinTables::Unit& unit) {
       // A whole number is above x if it is above x - 1/2 rounded to the nearest.
       const double per_step = 1 / (weight * unit.step);
       return std::array{static_cast<float>(std::numbers::ln2 * per_step),
                         static_cast<float>(-(unit.base + weight * unit.offset) * per_step - 0.5)};
     });
+    for (size_t count = 0; count + 1 < tables_.by_count.size(); ++count) {
+      const double gain = tables_.by_count[count + 1] - tables_.by_count[count];
+      odds_.gains[count] = static_cast<float>(beta * gain / std::numbers::ln2);
+    }
   }
-  for (size_t i = 0; i < sweeps; ++i)
-    ABSTRATA_DISPATCH(sweep_tiles)(tables_, lines_, state_, stream);
+  for (size_t i = 0; i < sweeps; ++i) {
+    ABSTRATA_DISPATCH(sweep_tiles)(tables_, odds_, state_, stream);
+  }
 }
 
 std::array<double, 64> SpinBlock::energies() {
   std::array<double, 64> result{};
   ABSTRATA_DISPATCH(weigh_tiles)(tables_, state_, result.data());
+  for (size_t chain = 0; chain < result.size() && !tables_.by_count.empty(); ++chain) {
+    result[chain] += tables_.by_count[state_.counts.values[chain]];
+  }
   return result;
 }
 

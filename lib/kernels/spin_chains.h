@@ -12,7 +12,8 @@
 namespace abstrata {
 
 /// The distributions p(s) ~ exp(base . s + beta U(s)) over bits, where base . s + U(s) is the sum
-/// of terms(i, j) s_i s_j over i <= j. At beta = 0 the bits are independent, with given means.
+/// of terms(i, j) s_i s_j over i <= j, and perhaps a term for the count of units that are on. At
+/// beta = 0 the bits are independent, with given means.
 ///
 /// A byte shuffle looks up what three bits add to a field in many chains at once, so the terms are
 /// kept as tables of 16-bit sums. Each unit's step is as fine as its widest field allows.
@@ -31,13 +32,17 @@ struct SpinTables {
     double offset = 0;
     double step = 1;
     uint16_t start = 0;
+    bool counted = false;
   };
 
-  /// `terms` is symmetric, and `means` lie strictly between 0 and 1.
-  SpinTables(const Matrix<double>& terms, std::span<const double> means);
+  /// `terms` is symmetric, and `means` lie strictly between 0 and 1. `count_terms` is empty, or has
+  /// one for each count, from 0, of the units other than `uncounted`.
+  SpinTables(const Matrix<double>& terms, std::span<const double> means,
+             std::span<const double> count_terms = {}, std::span<const size_t> uncounted = {});
 
   std::vector<Unit> units;
   Matrix<Table> tables;  ///< Receiving groups x sending groups.
+  std::vector<double> by_count;
 };
 
 /// Markov chains in blocks of 64, each block with its own random numbers.
@@ -70,6 +75,13 @@ class SpinBlock {
     std::vector<Lanes> codes;
     std::vector<Lanes> parts;  ///< By unit.
     Part kept = Part::neither;
+    Lanes counts{};  ///< Kept only if they have terms.
+  };
+
+  /// What depends on beta. Log-odds are to base 2.
+  struct Odds {
+    std::vector<std::array<float, 2>> lines;  ///< From log-odds to each unit's steps.
+    std::vector<float> gains;                 ///< The log-odds of raising each count by one.
   };
 
   /// `tables` must outlive this.
@@ -89,7 +101,7 @@ class SpinBlock {
   const SpinTables& tables_;
   State state_;
   double beta_ = -1;
-  std::vector<std::array<float, 2>> lines_;  // From log-odds to each unit's steps, at `beta_`.
+  Odds odds_;  // At `beta_`.
 };
 
 }  // namespace abstrata

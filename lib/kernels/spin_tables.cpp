@@ -37,7 +37,8 @@ SpinTables::Unit round_couplings(std::span<const double> terms, size_t unit,
           .own_term = own_term,
           .offset = own_term + mean_remainder + step * static_cast<double>(middle),
           .step = step,
-          .start = static_cast<uint16_t>(-middle)};
+          .start = static_cast<uint16_t>(-middle),
+          .counted = true};
 }
 
 std::array<uint16_t, 8> subset_sums(const uint16_t* three) {
@@ -51,7 +52,9 @@ std::array<uint16_t, 8> subset_sums(const uint16_t* three) {
 
 }  // namespace
 
-SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> means) {
+SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> means,
+                       std::span<const double> count_terms, std::span<const size_t> uncounted)
+    : by_count(count_terms.begin(), count_terms.end()) {
   const size_t groups = (means.size() + group_size - 1) / group_size;
   units.resize(groups * group_size);
   tables = Matrix<Table>(groups, groups);
@@ -66,6 +69,7 @@ SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> mean
       }
     }
   });
+  for (const size_t unit : uncounted) units[unit].counted = false;
 }
 
 SpinChains::SpinChains(size_t blocks, size_t units, RandomKey key) : states(blocks, units) {

@@ -25,6 +25,5 @@ int main(int argc, char** argv) {
              R"("cross_entropy": {}, "log_z_error": {}}})"
              "\n",
              seconds, usage.ru_maxrss / 1000, fit.check.converged(), fit.check.moment_error,
-             fit.check.moment_noise, cross_entropy(fit, moments_of(states)).value,
-             fit.check.log_z.error);
+             fit.check.moment_noise, cross_entropy(fit, states).value, fit.check.log_z.error);
 }

@@ -43,13 +43,49 @@ def test_the_stored_model_has_the_datas_moments_and_the_reported_entropy(convent
     np.testing.assert_allclose(states.T * p @ states, bits.T @ bits / 3000, atol=1e-6)
     assert value(rows, "ising.entropy") == pytest.approx(-p @ np.log2(p))
     assert value(rows, "ising.kl") == pytest.approx(-p @ np.log2(p) - value(rows, "entropy"), 1e-4)
-    pairs = stored["couplings_pm"][np.triu_indices(11, 1)]
-    assert value(rows, "ising.coupling_rms") == pytest.approx(np.sqrt(np.mean(pairs**2)))
+    # The curvature of the whole likelihood gives the couplings' true errors.
+    i, j = np.triu_indices(11, 1)
+    spins = 2 * states - 1
+    curvature = np.cov(np.c_[spins[:, i] * spins[:, j], spins].T, aweights=p, ddof=0)
+    errors = np.sqrt(np.diag(np.linalg.inv(3000 * curvature))[: len(i)])
+    np.testing.assert_allclose(stored["coupling_errors_pm"][i, j], 1.04 * errors, rtol=0.05)
+    spread = np.sqrt(np.mean(stored["couplings_pm"][i, j] ** 2 - errors**2))
+    assert value(rows, "ising.coupling_rms") == pytest.approx(spread, 0.02)
     triplets = (bits - bits.mean(0))[:, stored["triplet_units"]].prod(2).mean(0)
     np.testing.assert_allclose(stored["triplets_data"], triplets, atol=1e-12)
     active = np.bincount(states.sum(1).astype(int), p)
     np.testing.assert_allclose(stored["active_model"], active, atol=4 * 0.5 / np.sqrt(32768))
-    assert set(flags(rows).values()) == {""}
+    assert "unconverged" not in flags(rows).values()
+
+
+def test_the_stored_k_pairwise_model_has_the_datas_counts_and_the_reported_heat():
+    bits = save_clusters(3000, 8, noise=0.35)
+    rows = csv_rows(ising("ising.prior=none", "ising.k_pairwise=true").stdout)
+    with h5py.File("x.h5") as results:
+        fit, measured = results["data/x/k_pairwise_fit"], results["data/x/k_pairwise"]
+        terms, by_count = fit["terms"][:], fit["count_terms"][:]
+        stop = list(measured["temperatures"]).index(1)
+        heat, error = measured["heat"][stop], measured["heat_errors"][stop]
+    states = np.array(list(itertools.product([0, 1], repeat=8)))
+    exponents = np.sum(states @ np.triu(terms) * states, 1) + by_count[states.sum(1)]
+    p = np.exp(exponents - value(rows, "k_pairwise.log_z"))
+    counts = np.bincount(bits.sum(1).astype(int)) / 3000
+    np.testing.assert_allclose(np.bincount(states.sum(1), p)[2:7], counts[2:7], atol=1e-6)
+    assert heat == pytest.approx(np.cov(exponents, aweights=p, ddof=0), abs=4 * error)
+    assert value(rows, "k_pairwise.entropy") < value(rows, "ising.entropy")
+
+
+def test_random_sets_of_each_size_are_fitted_and_drawn():
+    bits = save_clusters(2000, 9)
+    rows = csv_rows(ising("ising.sizes=[2, 9]", "ising.sets=3", "ising.prior=none").stdout)
+    found = {r["item"]: float(r["value"]) for r in rows if r["quantity"] == "ising_sizes.entropy"}
+    with h5py.File("x.h5") as results:
+        pairs = results["data/x/ising_sizes/2/units"][:]
+    shares = [np.unique(bits[:, pair], axis=0, return_counts=True)[1] / 2000 for pair in pairs]
+    assert found["2"] == pytest.approx(np.mean([-p @ np.log2(p) for p in shares]))
+    assert found["9"] == pytest.approx(value(rows, "ising.entropy"))
+    summary("x.h5", "--report", "report")
+    assert list(Path("report").rglob("ising-sizes*.svg"))
 
 
 def test_the_held_out_rows_are_those_of_the_other_models():
@@ -63,7 +99,7 @@ def test_only_what_rests_on_the_entropy_is_flagged_undersampled():
     save_clusters(1000, 28)
     found = flags(csv_rows(ising("ising.subsets=5").stdout))
     assert {name: flag for name, flag in found.items() if flag} == dict.fromkeys(
-        ["ising.kl", "ising.kl_floor", "ising.excess"], "undersampled"
+        ["ising.kl", "ising.kl_floor", "ising.excess", "ising.kl_shared"], "undersampled"
     )
 
 
@@ -89,7 +125,7 @@ def test_a_fit_too_large_for_memory_is_refused_before_any_work():
     assert not Path("x.h5").exists()
 
 
-@pytest.mark.parametrize("setting", ["prior=0", "prior=weak", "budget=-1", "subsets=1"])
+@pytest.mark.parametrize("setting", ["prior=0", "prior=weak", "budget=-1", "subsets=1", "sizes=4"])
 def test_bad_options_are_refused_by_name(setting):
     save_clusters(20, 3)
     assert "ising." + setting.split("=")[0] in ising("ising." + setting, code=2).stderr

@@ -98,6 +98,7 @@ def whole_study():
 
 def test_a_study_gets_every_figure_with_the_numbers_of_its_results(whole_study):
     each = ["hfm-fit", "ising-couplings", "ising-checks", "spectrum", "components", "projections"]
+    each.append("ising-heat")
     assert figures() == {
         *BY_DEPTH,
         *OF_NETWORKS,
@@ -205,8 +206,8 @@ def test_assemblies_get_their_figures_with_the_highest_peaks():
     ("analysis", "text", "expected"),
     [
         ("hfm", "1\n", {"hfm-fit"}),
-        ("ising", "1\n0\n1\n", {"ising-couplings", "ising-checks"}),
-        ("ising", "1 0 1\n" * 4, {"ising-couplings", "ising-checks"}),
+        ("ising", "1\n0\n1\n", {"ising-couplings", "ising-checks", "ising-heat"}),
+        ("ising", "1 0 1\n" * 4, {"ising-couplings", "ising-checks", "ising-heat"}),
         ("spectrum", "1 0 1\n" * 4, set()),
         ("spectrum", "1e20\n2e20\n4e20\n", {"spectrum", "components", "projections"}),
     ],

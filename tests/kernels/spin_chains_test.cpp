@@ -33,15 +33,32 @@ BitMatrix swept_rows(const SpinTables& tables, size_t units, double beta, size_t
 
 TEST(SpinChains, SampleTheModelAtEachTemperature) {
   const IsingModel model = random_ising_model(7, 0.7, 1);
-  const SpinTables tables(model.terms, std::vector<double>(7, 0.4));
+  const SpinTables tables(model.terms.pairs, std::vector<double>(7, 0.4));
   for (const double beta : {0.0, 0.4, 1.0}) {
     IsingModel tempered = model;
-    for (double& term : tempered.terms.values) term *= beta;
-    for (size_t i = 0; i < 7; ++i) tempered.terms(i, i) += (1 - beta) * std::log(0.4 / 0.6);
+    for (double& term : tempered.terms.pairs.values) term *= beta;
+    for (size_t i = 0; i < 7; ++i) tempered.terms.pairs(i, i) += (1 - beta) * std::log(0.4 / 0.6);
     const PlainIsingSums sums(tempered);
     on_each_instruction_set([&] {
       EXPECT_LT(chi_square_excess(swept_rows(tables, 7, beta, 800), sums.probabilities), 4) << beta;
     });
+  }
+}
+
+TEST(SpinChains, SampleAndWeighAModelWithTermsForTheCountOfSomeUnits) {
+  IsingModel model = random_ising_model(8, 0.5, 1);
+  model.uncounted = {4};
+  model = with_count_terms(model, 0.8);
+  const SpinTables tables(model.terms.pairs, std::vector<double>(8, 0.5), model.terms.counts,
+                          model.uncounted);
+  IsingModel tempered = model;
+  for (double& term : tempered.terms.pairs.values) term *= 0.7;
+  for (double& term : tempered.terms.counts) term *= 0.7;
+  const BitMatrix rows = swept_rows(tables, 8, 0.7, 1600);
+  EXPECT_LT(chi_square_excess(rows, PlainIsingSums(tempered).probabilities), 4);
+  const std::array<double, 64> energies = block_energies(tables, sliced(rows), 0);
+  for (size_t row = 0; row < 64; ++row) {
+    EXPECT_NEAR(energies[row], plain_exponent(model, rows.row(row)), 2e-3);
   }
 }
 
@@ -72,9 +89,9 @@ RC_GTEST_PROP(SpinChains, EnergiesAreRightToWithinTheRounding, (uint8_t size, ui
   IsingModel model = random_ising_model(units, strength, size);
   // Couplings of one sign and rows of ones reach the very ends of a field's range.
   if (strength % 2 == 0) {
-    for (double& term : model.terms.values) term = std::abs(term);
+    for (double& term : model.terms.pairs.values) term = std::abs(term);
   }
-  const SpinTables tables(model.terms, std::vector<double>(units, 0.5));
+  const SpinTables tables(model.terms.pairs, std::vector<double>(units, 0.5));
   double tolerance = 1e-4;
   for (size_t i = 0; i < units; ++i) {
     tolerance += tables.units[i].step * (1 + std::sqrt(units)) / 2;
@@ -83,13 +100,14 @@ RC_GTEST_PROP(SpinChains, EnergiesAreRightToWithinTheRounding, (uint8_t size, ui
     const BitMatrix rows = random_bits(64, units, density, 3);
     const std::array<double, 64> energies = block_energies(tables, sliced(rows), 0);
     for (size_t row = 0; row < rows.rows(); ++row) {
-      RC_ASSERT(std::abs(energies[row] - plain_exponent(model.terms, rows.row(row))) < tolerance);
+      RC_ASSERT(std::abs(energies[row] - plain_exponent(model.terms.pairs, rows.row(row))) <
+                tolerance);
     }
   }
 }
 
 TEST(SpinChains, SumsKeptBetweenSweepsAndEnergiesChangeNothing) {
-  const SpinTables tables(random_ising_model(20, 1, 4).terms, std::vector<double>(20, 0.3));
+  const SpinTables tables(random_ising_model(20, 1, 4).terms.pairs, std::vector<double>(20, 0.3));
   on_each_instruction_set([&] {
     SpinChains afresh(1, 20, test_key(3));
     RandomLanes stream = afresh.streams[0];
@@ -107,16 +125,15 @@ TEST(SpinChains, SumsKeptBetweenSweepsAndEnergiesChangeNothing) {
   });
 }
 
-TEST(SpinChains, HaveTheSameBitsOnEachInstructionSetWithFusedOperations) {
-  const SpinTables tables(random_ising_model(50, 1, 4).terms, std::vector<double>(50, 0.3));
-  const auto compute = [&] {
-    const BitMatrix rows = swept_rows(tables, 50, 0.9, 5);
-    return std::pair(rows, block_energies(tables, sliced(rows), 4));
-  };
-  const auto best = compute();
-  limit_instruction_set("avx2");
-  EXPECT_TRUE(compute() == best);
-  limit_instruction_set("avx512");
+TEST(SpinChains, HaveTheSameBitsOnEachInstructionSet) {
+  const IsingModel pairwise = random_ising_model(50, 1, 4);
+  for (const IsingModel& model : {pairwise, with_count_terms(pairwise, 1)}) {
+    const SpinTables tables(model.terms.pairs, std::vector<double>(50, 0.3), model.terms.counts);
+    expect_same_on_each_instruction_set([&] {
+      const BitMatrix rows = swept_rows(tables, 50, 0.9, 5);
+      return std::pair(rows, block_energies(tables, sliced(rows), 4));
+    });
+  }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -12,14 +13,14 @@ namespace abstrata {
 /// Spins with normal fields, and couplings of `strength` / sqrt(units).
 inline IsingModel random_ising_model(size_t units, double strength, uint64_t seed) {
   Random random(RandomKey{}.with("planted").with(seed));
-  IsingModel model{Matrix<double>(units, units)};
+  IsingModel model{{Matrix<double>(units, units)}};
   for (size_t i = 0; i < units; ++i) {
-    model.terms(i, i) += 0.6 * random.normal();
+    model.terms.pairs(i, i) += 0.6 * random.normal();
     for (size_t j = 0; j < i; ++j) {
       const double coupling = strength * random.normal() / std::sqrt(units);
-      model.terms(i, j) = model.terms(j, i) = 4 * coupling;
-      model.terms(i, i) -= 2 * coupling;
-      model.terms(j, j) -= 2 * coupling;
+      model.terms.pairs(i, j) = model.terms.pairs(j, i) = 4 * coupling;
+      model.terms.pairs(i, i) -= 2 * coupling;
+      model.terms.pairs(j, j) -= 2 * coupling;
     }
   }
   return model;
@@ -33,11 +34,27 @@ inline double plain_exponent(const Matrix<double>& terms, std::span<const uint64
   return sum;
 }
 
+inline double plain_exponent(const IsingModel& model, std::span<const uint64_t> state) {
+  size_t count = 0;
+  for_each_set_bit(state, [&](size_t i) { count += std::ranges::count(model.uncounted, i) == 0; });
+  return plain_exponent(model.terms.pairs, state) +
+         (model.terms.counts.empty() ? 0 : model.terms.counts[count]);
+}
+
+/// The same with a normal term for each count of active units.
+inline IsingModel with_count_terms(IsingModel model, double strength) {
+  Random random(RandomKey{}.with("counts"));
+  for (size_t count = 0; count + model.uncounted.size() <= model.units(); ++count) {
+    model.terms.counts.push_back(strength * random.normal());
+  }
+  return model;
+}
+
 struct PlainIsingSums {
   explicit PlainIsingSums(const IsingModel& model) : moments(model.units(), model.units()) {
     double z = 0;
     for (uint64_t state = 0; state < uint64_t{1} << model.units(); ++state) {
-      z += probabilities.emplace_back(std::exp(plain_exponent(model.terms, {&state, 1})));
+      z += probabilities.emplace_back(std::exp(plain_exponent(model, {&state, 1})));
     }
     log_z = std::log(z);
     for (uint64_t state = 0; state < probabilities.size(); ++state) {
@@ -46,6 +63,20 @@ struct PlainIsingSums {
         for_each_set_bit({&state, 1}, [&](size_t j) { moments(i, j) += probabilities[state]; });
       });
     }
+  }
+
+  double entropy() const {
+    double sum = 0;
+    for (const double p : probabilities) sum -= p > 0 ? p * std::log(p) : 0;
+    return sum;
+  }
+
+  std::vector<double> count_shares() const {
+    std::vector<double> shares(moments.rows + 1);
+    for (uint64_t state = 0; state < probabilities.size(); ++state) {
+      shares[std::popcount(state)] += probabilities[state];
+    }
+    return shares;
   }
 
   std::vector<double> probabilities;
@@ -72,7 +103,7 @@ inline BitMatrix plain_gibbs_rows(const IsingModel& model, size_t rows, uint64_t
   BitMatrix states(rows, model.units());
   std::vector<bool> on(model.units());
   std::vector<double> fields;
-  for (size_t i = 0; i < on.size(); ++i) fields.push_back(model.terms(i, i));
+  for (size_t i = 0; i < on.size(); ++i) fields.push_back(model.terms.pairs(i, i));
   for (size_t row = 0; row < rows; ++row) {
     for (size_t update = 0; update < on.size() * (row == 0 ? 100 : 8); ++update) {
       const size_t i = update % on.size();
@@ -80,7 +111,7 @@ inline BitMatrix plain_gibbs_rows(const IsingModel& model, size_t rows, uint64_t
       on[i] = !on[i];
       const double sign = on[i] ? 1 : -1;
       const double own = fields[i];
-      const std::span<const double> couplings = model.terms.row(i);
+      const std::span<const double> couplings = model.terms.pairs.row(i);
       for (size_t j = 0; j < fields.size(); ++j) fields[j] += sign * couplings[j];
       fields[i] = own;
     }
@@ -89,12 +120,22 @@ inline BitMatrix plain_gibbs_rows(const IsingModel& model, size_t rows, uint64_t
   return states;
 }
 
+/// Each row repeats the one before it with the chance `memory`.
+inline BitMatrix with_memory(BitMatrix rows, double memory, uint64_t seed) {
+  Random random(RandomKey{}.with("memory").with(seed));
+  for (size_t row = 1; row < rows.rows(); ++row) {
+    if (random.bernoulli(memory)) std::ranges::copy(rows.row(row - 1), rows.row(row).begin());
+  }
+  return rows;
+}
+
 /// Wald's statistic for each parameter: the mean square of the fit's errors in standard errors. An
 /// ideal fit gives 1, give or take sqrt(2 / parameters).
 inline double wald_ratio(const IsingModel& fitted, const IsingModel& planted,
                          const BitMatrix& rows) {
-  Matrix<double> errors = fitted.terms;
-  for (size_t i = 0; i < errors.values.size(); ++i) errors.values[i] -= planted.terms.values[i];
+  Matrix<double> errors = fitted.terms.pairs;
+  for (size_t i = 0; i < errors.values.size(); ++i)
+    errors.values[i] -= planted.terms.pairs.values[i];
   double sum = 0;
   double squares = 0;
   for (size_t row = 0; row < rows.rows(); ++row) {

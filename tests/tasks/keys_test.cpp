@@ -49,6 +49,8 @@ data = ["x", "joined"]
 [analysis]
 breadth = ["x", "joined"]
 plasticity = [["x", "y"]]
+[ising]
+sizes = [3]
 [spectrum]
 prior = "sparse"
 [sweep.s]

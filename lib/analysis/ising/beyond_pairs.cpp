@@ -1,6 +1,7 @@
 #include "analysis/ising/beyond_pairs.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "analysis/ising/model.h"
@@ -20,10 +21,7 @@ Matrix<int64_t> choose_triplets(size_t units, RandomKey key) {
 
 BeyondPairs measure_beyond_pairs(const BitMatrix& states, const Matrix<int64_t>& triplets) {
   const auto rows = static_cast<double>(states.rows());
-  BeyondPairs result{std::vector<double>(triplets.rows), std::vector<double>(states.columns() + 1)};
-  for (size_t row = 0; row < states.rows(); ++row) ++result.active[count_ones(states.row(row))];
-  for (double& share : result.active) share /= rows;
-
+  BeyondPairs result{std::vector<double>(triplets.rows), count_shares(states)};
   const Moments m = moments_of(states);
   const BitMatrix columns = transposed(states);
   std::vector<uint64_t> all_three(columns.words_per_row());
@@ -48,11 +46,8 @@ double rms_difference(std::span<const double> left, std::span<const double> righ
 }
 
 BeyondPairsDistance distance_between(const BeyondPairs& left, const BeyondPairs& right) {
-  BeyondPairsDistance distance{.triplets = rms_difference(left.triplets, right.triplets)};
-  for (size_t i = 0; i < left.active.size(); ++i) {
-    distance.active += std::abs(left.active[i] - right.active[i]) / 2;
-  }
-  return distance;
+  return {rms_difference(left.triplets, right.triplets),
+          total_variation(left.active, right.active)};
 }
 
 BitMatrix every_other_row(const BitMatrix& states, size_t first) {
@@ -61,10 +56,39 @@ BitMatrix every_other_row(const BitMatrix& states, size_t first) {
   return select_rows(states, rows);
 }
 
+/// How far a recording's statistics lie from those of an endless one: half the distance between
+/// halves that are made of long stretches.
+BeyondPairsDistance noise_of_recording(const BitMatrix& states, const Matrix<int64_t>& triplets,
+                                       RandomKey key) {
+  constexpr size_t splits = 8;
+  const size_t stretches = std::min<size_t>(states.rows(), 32);
+  Random random(key);
+  BeyondPairsDistance noise;
+  for (size_t split = 0; split < splits; ++split) {
+    const std::vector<size_t> order = random.permutation(stretches);
+    std::array<std::vector<size_t>, 2> halves;
+    for (size_t row = 0; row < states.rows(); ++row) {
+      halves[order[row * stretches / states.rows()] % 2].push_back(row);
+    }
+    const BeyondPairsDistance apart =
+        distance_between(measure_beyond_pairs(select_rows(states, halves[0]), triplets),
+                         measure_beyond_pairs(select_rows(states, halves[1]), triplets));
+    noise.triplets += apart.triplets / (2 * splits);
+    noise.active += apart.active / (2 * splits);
+  }
+  return noise;
+}
+
 }  // namespace
 
+double total_variation(std::span<const double> left, std::span<const double> right) {
+  double sum = 0;
+  for (size_t i = 0; i < left.size(); ++i) sum += std::abs(left[i] - right[i]) / 2;
+  return sum;
+}
+
 BeyondPairsComparison compare_beyond_pairs(const BitMatrix& data, const BitMatrix& drawn,
-                                           RandomKey key) {
+                                           bool recording, RandomKey key) {
   BeyondPairsComparison result{choose_triplets(data.columns(), key)};
   const Matrix<int64_t>& triplets = result.triplet_units;
   result.of_data = measure_beyond_pairs(data, triplets);
@@ -78,6 +102,12 @@ BeyondPairsComparison compare_beyond_pairs(const BitMatrix& data, const BitMatri
   const double scale =
       std::sqrt(1 + static_cast<double>(drawn.rows()) / static_cast<double>(data.rows())) / 2;
   result.noise = {scale * of_halves.triplets, scale * of_halves.active};
+  if (recording && data.rows() > 1) {
+    const BeyondPairsDistance own = noise_of_recording(data, triplets, key.with("halves"));
+    result.noise = {
+        std::max(result.noise.triplets, std::hypot(own.triplets, of_halves.triplets / 2)),
+        std::max(result.noise.active, std::hypot(own.active, of_halves.active / 2))};
+  }
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/bit_matrix.h"
@@ -33,8 +34,10 @@ constexpr size_t ising_triplet_count(size_t units) {
   return std::min<size_t>(units * (units - 1) * (units - 2) / 6, 2500);
 }
 
+double total_variation(std::span<const double> left, std::span<const double> right);
+
 /// `drawn` has two or more rows from a model, the even ones independent of the odd ones.
 BeyondPairsComparison compare_beyond_pairs(const BitMatrix& data, const BitMatrix& drawn,
-                                           RandomKey key);
+                                           bool recording, RandomKey key);
 
 }  // namespace abstrata

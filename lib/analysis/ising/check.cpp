@@ -9,15 +9,17 @@ namespace {
 
 /// What the groups of a check have found so far.
 struct GroupTotals {
-  Matrix<double> mean_difference;  ///< Of their moments from the target.
+  ByFeature mean_difference;  ///< Of their moments from the target.
   double mean_square_error = 0;
+  std::vector<std::vector<double>> collective_misses;
   std::vector<double> mean_exponents;
   std::vector<double> log_weights;
   BitMatrix drawn;
 
   size_t groups() const { return mean_exponents.size(); }
   void serialise(auto& archive) {
-    archive(mean_difference, mean_square_error, mean_exponents, log_weights, drawn);
+    archive(mean_difference, mean_square_error, collective_misses, mean_exponents, log_weights,
+            drawn);
   }
 };
 
@@ -35,16 +37,31 @@ void keep_group_draws(const BitSlices& records, size_t blocks, size_t group, Bit
   }
 }
 
-void add_check_group(const IsingModel& model, const IsingTarget& target, const BitSlices& records,
-                     GroupTotals& totals) {
-  const Moments moments = moments_of(records, 64 * records.rows);
-  const Matrix<double> difference = target.gradient(model, moments);
+void add_check_group(const IsingModel& model, const IsingTarget& target,
+                     const CollectiveModes& modes, const BitSlices& records, GroupTotals& totals) {
+  const ByFeature moments = target.means_in(records);
+  const ByFeature difference = target.gradient(model, moments);
   add_scaled(totals.mean_difference, 1.0 / ising_check_groups, difference);
   totals.mean_square_error += std::pow(target.errors(difference).rms, 2) / ising_check_groups;
-  totals.mean_exponents.push_back(triangle_dot(model.terms, moments));
+  totals.collective_misses.push_back(modes.misses(difference));
+  totals.mean_exponents.push_back(dot(model.terms, moments));
 }
 
-IsingCheck conclude_check(const IsingModel& model, const IsingTarget& target, GroupTotals totals,
+double worst_collective_error(const CollectiveModes& modes, const GroupTotals& totals) {
+  double worst = 0;
+  std::vector<double> of_groups(totals.groups());
+  for (size_t i = 0; i < modes.standard_errors().size(); ++i) {
+    for (size_t group = 0; group < totals.groups(); ++group) {
+      of_groups[group] = totals.collective_misses[group][i];
+    }
+    const Estimate miss = mean_with_error(of_groups);
+    worst = std::max(worst, (std::abs(miss.value) - 4 * miss.error) / modes.standard_errors()[i]);
+  }
+  return worst;
+}
+
+IsingCheck conclude_check(const IsingModel& model, const IsingTarget& target,
+                          const CollectiveModes& modes, GroupTotals totals,
                           std::span<const double> backward_log_weights) {
   const MomentErrors errors = target.errors(totals.mean_difference);
   const double square = errors.rms * errors.rms;
@@ -58,10 +75,12 @@ IsingCheck conclude_check(const IsingModel& model, const IsingTarget& target, Gr
   return {.moment_error = std::sqrt(std::max(square - noise, 0.0)),
           .moment_noise = std::sqrt(noise),
           .worst_moment = errors.worst,
+          .collective_error = worst_collective_error(modes, totals),
+          .collective_misses = modes.misses(totals.mean_difference),
           .log_z = {log_z, forward.error},
           .log_z_reverse = {log_z_of_base - backward.value, backward.error},
           .entropy = {log_z - exponent.value, std::hypot(forward.error, exponent.error)},
-          .entropy_misfit = triangle_dot(model.terms, totals.mean_difference),
+          .entropy_misfit = dot(model.terms, totals.mean_difference),
           .drawn = std::move(totals.drawn)};
 }
 
@@ -70,23 +89,24 @@ IsingCheck conclude_check(const IsingModel& model, const IsingTarget& target, Gr
 IsingCheck check_exactly(const IsingModel& model, const IsingTarget& target, size_t draws,
                          RandomKey key) {
   const Enumeration sums(model, target.means);
-  const Moments moments = sums.moments();
+  const ByFeature moments = sums.moments();
   const MomentErrors errors = target.errors(target.gradient(model, moments));
   Random random(key);
   return {.moment_error = errors.rms,
           .worst_moment = errors.worst,
           .log_z = {sums.log_z()},
           .log_z_reverse = {sums.log_z()},
-          .entropy = {sums.log_z() - triangle_dot(model.terms, moments)},
+          .entropy = {sums.log_z() - dot(model.terms, moments)},
           .drawn = sums.draw(draws, random)};
 }
 
 IsingCheck check_by_sampling(const IsingModel& model, const IsingTarget& target,
-                             const BitMatrix& data, const ChainPlan& plan, size_t draws,
-                             RandomKey key, Checkpoint& checkpoint) {
+                             const CollectiveModes& modes, const BitMatrix& data,
+                             const ChainPlan& plan, size_t draws, RandomKey key,
+                             Checkpoint& checkpoint) {
   const size_t units = model.units();
-  const SpinTables tables(model.terms, target.means);
-  GroupTotals totals{.mean_difference = {units, units}, .drawn = {draws, units}};
+  const SpinTables tables = tables_of(model, target.means);
+  GroupTotals totals{.mean_difference = zeros_like(model.terms), .drawn = {draws, units}};
   AnnealedChains annealed;
   const auto tracked = checkpoint.track("ising.check", totals, annealed);
   while (totals.groups() < ising_check_groups) {
@@ -95,7 +115,7 @@ IsingCheck check_by_sampling(const IsingModel& model, const IsingTarget& target,
     }
     const BitSlices records = record_chains(tables, plan, annealed.chains, checkpoint);
     keep_group_draws(records, plan.blocks, totals.groups(), totals.drawn);
-    add_check_group(model, target, records, totals);
+    add_check_group(model, target, modes, records, totals);
     totals.log_weights.insert(totals.log_weights.end(), annealed.log_weights.begin(),
                               annealed.log_weights.end());
     annealed = {};
@@ -104,7 +124,7 @@ IsingCheck check_by_sampling(const IsingModel& model, const IsingTarget& target,
   backward.blocks *= ising_backward_groups;
   const std::vector<double> log_weights =
       anneal_backward(tables, data, backward, key.with("backward"), checkpoint);
-  return conclude_check(model, target, std::move(totals), log_weights);
+  return conclude_check(model, target, modes, std::move(totals), log_weights);
 }
 
 }  // namespace abstrata

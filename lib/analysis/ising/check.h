@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/ising/collective.h"
 #include "analysis/ising/sampling.h"
 #include "analysis/ising/target.h"
 #include "statistics/importance.h"
@@ -11,6 +12,9 @@ struct IsingCheck {
   double moment_error = 0;  ///< RMS, in the data's standard errors, less the noise in quadrature.
   double moment_noise = 0;  ///< What the check's own sampling adds to that RMS.
   double worst_moment = 0;  ///< The largest single error, noise included.
+  /// The largest error of a collective statistic, in the same units, less four times its noise.
+  double collective_error = 0;
+  std::vector<double> collective_misses;  ///< Of each such statistic: the target less the model.
   Estimate log_z;
   Estimate log_z_reverse;
   Estimate entropy;
@@ -18,11 +22,13 @@ struct IsingCheck {
   BitMatrix drawn;            ///< Rows from the model, as many as were asked for.
 
   bool directions_agree() const { return estimates_agree(log_z, log_z_reverse); }
-  bool converged() const { return moment_error <= 1 && moment_noise <= 1 && directions_agree(); }
+  bool converged() const {
+    return moment_error <= 1 && moment_noise <= 1 && collective_error <= 1 && directions_agree();
+  }
 
   void serialise(auto& archive) {
-    archive(moment_error, moment_noise, worst_moment, log_z, log_z_reverse, entropy, entropy_misfit,
-            drawn);
+    archive(moment_error, moment_noise, worst_moment, collective_error, collective_misses, log_z,
+            log_z_reverse, entropy, entropy_misfit, drawn);
   }
 };
 
@@ -38,7 +44,8 @@ constexpr size_t ising_backward_groups = 4;
 /// `draws` rows. The chains that fitted a model cannot judge it: they may sit where it has little
 /// weight.
 IsingCheck check_by_sampling(const IsingModel& model, const IsingTarget& target,
-                             const BitMatrix& data, const ChainPlan& plan, size_t draws,
-                             RandomKey key, Checkpoint& checkpoint);
+                             const CollectiveModes& modes, const BitMatrix& data,
+                             const ChainPlan& plan, size_t draws, RandomKey key,
+                             Checkpoint& checkpoint);
 
 }  // namespace abstrata

@@ -40,9 +40,13 @@ size_t levels_of_more_steps(size_t units) { return std::bit_width(125 / units); 
 
 }  // namespace
 
+double annealing_seconds(size_t units, const ChainPlan& plan) {
+  return ChainSeconds(units).annealing(plan);
+}
+
 LearningPlan IsingEffort::approach() const {
   const size_t temperatures = fresh != 0 ? std::max<size_t>(units, 64) : 1;
-  return {.steps = 150, .chains = {32, temperatures, 1, 1}, .fresh = fresh != 0};
+  return {.steps = 150, .chains = {32, temperatures, 1, 1}, .fresh = fresh != 0, .settles = false};
 }
 
 LearningPlan IsingEffort::learning() const {

@@ -4,6 +4,9 @@
 
 namespace abstrata {
 
+/// The nominal seconds of annealing the chains of `plan`: see `IsingEffort`.
+double annealing_seconds(size_t units, const ChainPlan& plan);
+
 /// How long the rounds of a sampled fit are. Each level is twice the work of the one below.
 ///
 /// Work is counted in nominal seconds, about those of one recent core with AVX-512. They come from

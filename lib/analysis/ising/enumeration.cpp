@@ -1,6 +1,7 @@
 #include "analysis/ising/enumeration.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "kernels/matrix_product.h"
@@ -25,14 +26,15 @@ std::vector<double> exponents_within(const IsingModel& model, std::span<const do
   std::vector<double> exponents(size_t{1} << part.count);
   for (size_t bit = 0; bit < part.count; ++bit) {
     const size_t unit = part.first + bit;
-    double field = model.terms(unit, unit);
+    double field = model.terms.pairs(unit, unit);
     for (size_t other = 0; other < model.units(); ++other) {
       const bool outside = other < part.first || other >= part.first + part.count;
-      if (outside) field += model.terms(unit, other) * centres[other];
+      if (outside) field += model.terms.pairs(unit, other) * centres[other];
     }
     for (uint64_t state = 0; state < (uint64_t{1} << bit); ++state) {
       double gain = field;
-      for_each_set_bit({&state, 1}, [&](size_t on) { gain += model.terms(unit, part.first + on); });
+      for_each_set_bit({&state, 1},
+                       [&](size_t on) { gain += model.terms.pairs(unit, part.first + on); });
       exponents[state | (uint64_t{1} << bit)] = exponents[state] + gain;
     }
   }
@@ -70,7 +72,7 @@ Matrix<double> factor_between(const IsingModel& model, std::span<const double> c
       fields[j] = 0;
       for (size_t i = 0; i < part.count; ++i) {
         const double deviation = static_cast<double>((state >> i) & 1) - centres[part.first + i];
-        fields[j] += model.terms(next.first + j, part.first + i) * deviation;
+        fields[j] += model.terms.pairs(next.first + j, part.first + i) * deviation;
       }
       exponents[state] -= fields[j] * centres[next.first + j];
     }
@@ -83,7 +85,7 @@ Matrix<double> factor_between(const IsingModel& model, std::span<const double> c
   log_scale += largest;
   for (size_t i = part.first; i < part.first + part.count; ++i) {
     for (size_t j = next.first; j < next.first + next.count; ++j) {
-      log_scale -= model.terms(i, j) * centres[i] * centres[j];
+      log_scale -= model.terms.pairs(i, j) * centres[i] * centres[j];
     }
   }
   return factor;
@@ -117,6 +119,18 @@ Matrix<double> one_and_bits(size_t bits) {
   return table;
 }
 
+/// The matrix product, summed over the inner indices `through` alone.
+Matrix<double> product_through(const Matrix<double>& left, std::span<const size_t> through,
+                               const Matrix<double>& right) {
+  Matrix<double> columns(left.rows, through.size());
+  Matrix<double> rows(through.size(), right.columns);
+  for (size_t k = 0; k < through.size(); ++k) {
+    for (size_t i = 0; i < left.rows; ++i) columns(i, k) = left(i, through[k]);
+    std::ranges::copy(right.row(through[k]), rows.row(k).begin());
+  }
+  return product(columns, rows);
+}
+
 size_t draw_index(std::span<const double> running_sums, Random& random) {
   const auto found = std::ranges::upper_bound(running_sums, random.uniform() * running_sums.back());
   return std::min<size_t>(found - running_sums.begin(), running_sums.size() - 1);
@@ -130,17 +144,49 @@ Enumeration::Enumeration(const IsingModel& model, std::span<const double> centre
     factors_[part] = factor_between(model, centres, {starts_[part], width(part)},
                                     {starts_[(part + 1) % 3], width(part + 1)}, log_z_);
   }
+  const std::vector<double>& by_count = model.terms.counts;
+  const double largest = by_count.empty() ? 0 : std::ranges::max(by_count);
+  for (const double term : by_count) count_factors_.push_back(std::exp(term - largest));
+  log_z_ += largest;
   double total = 0;
   for (size_t part = 0; part < 3; ++part) {
-    const Matrix<double> rest = product(factors_[(part + 1) % 3], factors_[(part + 2) % 3]);
+    const Matrix<double> rest = !by_count.empty()
+                                    ? sums_by_count(part)
+                                    : product(factors_[(part + 1) % 3], factors_[(part + 2) % 3]);
     joints_[part] = factors_[part];
     total = multiply_crosswise(joints_[part], rest);
     scale_by(1 / total, joints_[part].values);
   }
+  scale_by(1 / total, count_shares_);
   log_z_ = total > 1e-280 ? log_z_ + std::log(total) : INFINITY;
 }
 
-Moments Enumeration::moments() const {
+Matrix<double> Enumeration::sums_by_count(size_t part) {
+  const Matrix<double>& left = factors_[(part + 1) % 3];
+  const Matrix<double>& right = factors_[(part + 2) % 3];
+  std::vector<size_t> ones(std::max({left.rows, right.rows, right.columns}));
+  for (size_t state = 0; state < ones.size(); ++state) ones[state] = std::popcount(state);
+  Matrix<double> sums(left.rows, right.columns);
+  count_shares_.assign(count_factors_.size(), 0);
+  for (size_t in_third = 0; in_third <= width(part + 2); ++in_third) {
+    std::vector<size_t> states;
+    for (size_t z = 0; z < right.rows; ++z) {
+      if (ones[z] == in_third) states.push_back(z);
+    }
+    const Matrix<double> some = product_through(left, states, right);
+    for (size_t y = 0; y < sums.rows; ++y) {
+      for (size_t x = 0; x < sums.columns; ++x) {
+        const size_t count = ones[x] + ones[y] + in_third;
+        const double weight = some(y, x) * count_factors_[count];
+        sums(y, x) += weight;
+        if (part == 2) count_shares_[count] += weight * factors_[part](x, y);
+      }
+    }
+  }
+  return sums;
+}
+
+ByFeature Enumeration::moments() const {
   Moments moments(starts_[3], starts_[3]);
   for (size_t part = 0; part < 3; ++part) {
     const size_t next = starts_[(part + 1) % 3];
@@ -156,7 +202,7 @@ Moments Enumeration::moments() const {
       for (size_t j = next; j < next + width(part + 1); ++j) moments(j, i) = moments(i, j);
     }
   }
-  return moments;
+  return {std::move(moments), count_shares_};
 }
 
 BitMatrix Enumeration::draw(size_t rows, Random& random) const {
@@ -174,7 +220,9 @@ BitMatrix Enumeration::draw(size_t rows, Random& random) const {
     const size_t y = pair % joints_[0].columns;
     double sum = 0;
     for (size_t z = 0; z < of_third.size(); ++z) {
-      of_third[z] = sum += factors_[1](y, z) * by_first(x, z);
+      const double of_count =
+          count_factors_.empty() ? 1 : count_factors_[std::popcount(pair) + std::popcount(z)];
+      of_third[z] = sum += factors_[1](y, z) * by_first(x, z) * of_count;
     }
     word = x | (y << starts_[1]) | (draw_index(of_third, random) << starts_[2]);
   }

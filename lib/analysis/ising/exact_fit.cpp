@@ -16,41 +16,40 @@ constexpr size_t remembered_steps = 60;
 struct ExactPoint {
   IsingModel model;
   double loss = INFINITY;  ///< Minus the log posterior per row.
-  Matrix<double> gradient;
+  ByFeature gradient;
   void serialise(auto& archive) { archive(model, loss, gradient); }
 };
 
 ExactPoint evaluate_exactly(const IsingTarget& target, IsingModel model) {
   const Enumeration sums(model, target.means);
-  const double loss =
-      sums.log_z() - triangle_dot(model.terms, target.moments) + target.penalty(model);
-  Matrix<double> gradient = target.gradient(model, sums.moments());
+  const double loss = sums.log_z() - dot(model.terms, target.moments) + target.penalty(model);
+  ByFeature gradient = target.gradient(model, sums.moments());
   return {std::move(model), loss, std::move(gradient)};
 }
 
 /// A past step, and how much the gradient fell along it.
 struct Secant {
-  Matrix<double> step;
-  Matrix<double> fall;
+  ByFeature step;
+  ByFeature fall;
   double curvature = 0;
   void serialise(auto& archive) { archive(step, fall, curvature); }
 };
 
 /// L-BFGS's two-loop recursion.
-Matrix<double> quasi_newton_step(const IsingPreconditioner& preconditioner,
-                                 const std::vector<Secant>& history, Matrix<double> gradient) {
+ByFeature quasi_newton_step(const IsingPreconditioner& preconditioner,
+                            const std::vector<Secant>& history, ByFeature gradient) {
   std::vector<double> shares(history.size());
   for (size_t i = history.size(); i-- > 0;) {
-    shares[i] = triangle_dot(history[i].step, gradient) / history[i].curvature;
+    shares[i] = dot(history[i].step, gradient) / history[i].curvature;
     add_scaled(gradient, -shares[i], history[i].fall);
   }
-  Matrix<double> step = preconditioner.step(gradient);
-  if (history.empty()) return step;
+  if (history.empty()) return preconditioner.step(gradient);
   const Secant& last = history.back();
-  const double scale = last.curvature / triangle_dot(last.fall, preconditioner.step(last.fall));
-  for (double& value : step.values) value *= scale;
+  const double scale = last.curvature / dot(last.fall, preconditioner.step(last.fall));
+  ByFeature step = zeros_like(gradient);
+  add_scaled(step, scale, preconditioner.step(gradient));
   for (size_t i = 0; i < history.size(); ++i) {
-    const double share = triangle_dot(history[i].fall, step) / history[i].curvature;
+    const double share = dot(history[i].fall, step) / history[i].curvature;
     add_scaled(step, shares[i] - share, history[i].step);
   }
   return step;
@@ -59,9 +58,11 @@ Matrix<double> quasi_newton_step(const IsingPreconditioner& preconditioner,
 /// A better point along `step`. Near the optimum the loss changes by less than its rounding, so
 /// there the slope decides.
 std::optional<ExactPoint> search_along(const IsingTarget& target, const ExactPoint& start,
-                                       const Matrix<double>& step) {
-  const double slope = triangle_dot(start.gradient, step);
-  const double longest = std::max(std::ranges::max(step.values), -std::ranges::min(step.values));
+                                       const ByFeature& step) {
+  const double slope = dot(start.gradient, step);
+  double longest = 0;
+  for (const double change : step.pairs.values) longest = std::max(longest, std::abs(change));
+  for (const double change : step.counts) longest = std::max(longest, std::abs(change));
   double length = std::min(1.0, 10 / longest);
   for (size_t attempt = 0; attempt < 15 && slope > 0; ++attempt, length /= 4) {
     IsingModel model = start.model;
@@ -69,7 +70,7 @@ std::optional<ExactPoint> search_along(const IsingTarget& target, const ExactPoi
     ExactPoint point = evaluate_exactly(target, std::move(model));
     const double gain = start.loss - point.loss;
     if (std::abs(gain) > 1e-11 ? gain > 1e-4 * length * slope
-                               : triangle_dot(point.gradient, step) > -0.9 * slope) {
+                               : dot(point.gradient, step) > -0.9 * slope) {
       return point;
     }
   }
@@ -80,7 +81,7 @@ void remember(const ExactPoint& from, const ExactPoint& to, std::vector<Secant>&
   Secant secant{to.model.terms, from.gradient};
   add_scaled(secant.step, -1, from.model.terms);
   add_scaled(secant.fall, -1, to.gradient);
-  secant.curvature = triangle_dot(secant.step, secant.fall);
+  secant.curvature = dot(secant.step, secant.fall);
   if (secant.curvature <= 0) return;
   if (history.size() == remembered_steps) history.erase(history.begin());
   history.push_back(std::move(secant));
@@ -90,7 +91,7 @@ void remember(const ExactPoint& from, const ExactPoint& to, std::vector<Secant>&
 
 IsingModel fit_exactly(const IsingTarget& target, Checkpoint& checkpoint) {
   const IsingPreconditioner preconditioner(target, 0);
-  ExactPoint point = evaluate_exactly(target, independent_model(target.means));
+  ExactPoint point = evaluate_exactly(target, target.start());
   std::vector<Secant> history;
   size_t steps = 0;
   const auto tracked = checkpoint.track("ising.exact", point, history, steps);

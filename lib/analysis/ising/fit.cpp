@@ -9,33 +9,27 @@
 namespace abstrata {
 namespace {
 
-Moments moments_among(const Moments& moments, std::span<const size_t> units) {
-  Moments part(units.size(), units.size());
-  for (size_t i = 0; i < units.size(); ++i) {
-    for (size_t j = 0; j < units.size(); ++j) part(i, j) = moments(units[i], units[j]);
-  }
-  return part;
-}
-
 /// Widens a fit of the columns `varying` to all. The others leave their value with the chance
 /// `slip`.
-void add_constant_columns(const Moments& moments, std::span<const size_t> varying, double slip,
+void add_constant_columns(const BitMatrix& states, std::span<const size_t> varying, double slip,
                           RandomKey key, IsingFit& fit) {
-  IsingModel model{Matrix<double>(moments.rows, moments.rows)};
+  const size_t units = states.columns();
+  IsingModel model{{Matrix<double>(units, units), fit.model.terms.counts}};
   const BitMatrix drawn = transposed(fit.check.drawn);
-  BitMatrix columns(moments.rows, drawn.columns());
+  BitMatrix columns(units, drawn.columns());
   for (size_t i = 0; i < varying.size(); ++i) {
     for (size_t j = 0; j < varying.size(); ++j) {
-      model.terms(varying[i], varying[j]) = fit.model.terms(i, j);
+      model.terms.pairs(varying[i], varying[j]) = fit.model.terms.pairs(i, j);
     }
     std::ranges::copy(drawn.row(i), columns.row(varying[i]).begin());
   }
   Random random(key);
   const double log_odds = std::log1p(-slip) - std::log(slip);
-  for (size_t unit = 0; unit < moments.rows; ++unit) {
+  for (size_t unit = 0; unit < units; ++unit) {
     if (std::ranges::binary_search(varying, unit)) continue;
-    const bool on = moments(unit, unit) == 1;
-    model.terms(unit, unit) = on ? log_odds : -log_odds;
+    model.uncounted.push_back(unit);
+    const bool on = states(0, unit);
+    model.terms.pairs(unit, unit) = on ? log_odds : -log_odds;
     const double log_z = -(on ? std::log(slip) : std::log1p(-slip));
     fit.check.log_z.value += log_z;
     fit.check.log_z_reverse.value += log_z;
@@ -52,30 +46,35 @@ void add_constant_columns(const Moments& moments, std::span<const size_t> varyin
 
 IsingFit fit_ising(const BitMatrix& states, const IsingOptions& options, size_t draws,
                    RandomKey key, Checkpoint& checkpoint) {
-  const Moments moments = moments_of(states);
+  const std::vector<size_t> ones = column_counts(states);
   std::vector<size_t> varying;
-  for (size_t unit = 0; unit < moments.rows; ++unit) {
-    if (moments(unit, unit) > 0 && moments(unit, unit) < 1) varying.push_back(unit);
+  for (size_t unit = 0; unit < ones.size(); ++unit) {
+    if (ones[unit] > 0 && ones[unit] < states.rows()) varying.push_back(unit);
   }
-  const IsingTarget target(moments_among(moments, varying), states.rows(), options.prior);
+  const BitMatrix data = varying.size() < ones.size() ? select_columns(states, varying) : states;
+  const IsingTarget target(data, options.prior, options.features);
   IsingFit fit;
   if (varying.size() <= most_exact_ising_units) {
     fit.model = fit_exactly(target, checkpoint);
     fit.check = check_exactly(fit.model, target, draws, key);
   } else {
-    fit = fit_by_sampling(target, select_columns(states, varying), options.budget, draws, key,
-                          checkpoint);
+    fit = fit_by_sampling(target, data, options.budget, draws, key, checkpoint);
   }
   if (varying.size() < states.columns()) {
     const double slip = (options.prior ? 0.5 : 1e-9) / (target.rows + 1);
-    add_constant_columns(moments, varying, slip, key.with("constant"), fit);
+    add_constant_columns(states, varying, slip, key.with("constant"), fit);
   }
   return fit;
 }
 
-Estimate cross_entropy(const IsingFit& fit, const Moments& moments) {
-  return in_bits(
-      {fit.check.log_z.value - triangle_dot(fit.model.terms, moments), fit.check.log_z.error});
+Estimate cross_entropy(const IsingFit& fit, const BitMatrix& rows) {
+  return in_bits({fit.check.log_z.value - mean_exponent(fit.model, rows), fit.check.log_z.error});
+}
+
+std::vector<double> ising_costs(const IsingModel& model, double log_z, const BitMatrix& rows) {
+  std::vector<double> costs = exponents_of(model, rows);
+  for (double& cost : costs) cost = in_bits({log_z - cost}).value;
+  return costs;
 }
 
 }  // namespace abstrata

@@ -14,6 +14,7 @@ struct IsingOptions {
   /// The most work that a sampled fit and its checks may plan, in nominal seconds of one core. By
   /// default it follows the size of the data.
   std::optional<double> budget;
+  IsingFeatures features = IsingFeatures::pairs;
 };
 
 struct IsingFit {
@@ -25,13 +26,16 @@ struct IsingFit {
 /// The most rows that a fit to `rows` rows can be asked to draw.
 constexpr size_t ising_draws(size_t rows) { return std::max<size_t>(rows, 32768); }
 
-/// Fits a pairwise model to one or more rows, exactly if at most `most_exact_ising_units` columns
-/// vary, and draws `draws` rows from it. A constant column is coupled to nothing, and takes its
-/// other value half a time in N + 1 rows; without a prior, all but never.
+/// Fits a model to one or more rows, exactly if at most `most_exact_ising_units` columns
+/// vary, and draws at least `draws` rows from it. A constant column is coupled to nothing, and
+/// takes its other value half a time in N + 1 rows; without a prior, all but never.
 IsingFit fit_ising(const BitMatrix& states, const IsingOptions& options, size_t draws,
                    RandomKey key, Checkpoint& checkpoint);
 
-/// Minus the mean log2 probability of rows with these moments.
-Estimate cross_entropy(const IsingFit& fit, const Moments& moments);
+/// Minus the mean log2 probability of `rows`, with the error of log2 Z.
+Estimate cross_entropy(const IsingFit& fit, const BitMatrix& rows);
+
+/// Minus the log2 probability of each row.
+std::vector<double> ising_costs(const IsingModel& model, double log_z, const BitMatrix& rows);
 
 }  // namespace abstrata

@@ -12,9 +12,9 @@ namespace {
 class LearningRate {
  public:
   /// Rises over the first steps, and falls for good whenever the last step overshot by half.
-  double next(const Matrix<double>& gradient, const Matrix<double>& step) {
-    const double slope = triangle_dot(gradient, step);
-    if (steps_ > 0 && triangle_dot(gradient, last_step_) < -0.5 * std::min(slope, last_slope_)) {
+  double next(const ByFeature& gradient, const ByFeature& step) {
+    const double slope = dot(gradient, step);
+    if (steps_ > 0 && dot(gradient, last_step_) < -0.5 * std::min(slope, last_slope_)) {
       rate_ *= 0.8;
     }
     last_step_ = step;
@@ -27,37 +27,46 @@ class LearningRate {
  private:
   double rate_ = 0.1;
   size_t steps_ = 0;
-  Matrix<double> last_step_;
+  ByFeature last_step_;
   double last_slope_ = 0;
 };
+
+/// Noise in the terms makes rows with many units on more likely, and the learning offsets that. So
+/// the mean of noisy models is too quiet, and the steps must shrink before it is taken.
+double settling(const LearningPlan& plan, size_t done) {
+  const double left = 2 * static_cast<double>(plan.steps - done) / static_cast<double>(plan.steps);
+  return plan.settles ? std::min(left * left, 1.0) : 1;
+}
 
 }  // namespace
 
 IsingModel learn_by_sampling(const IsingTarget& target, const IsingModel& start,
                              const LearningPlan& plan, RandomKey key, Checkpoint& checkpoint) {
-  const size_t units = start.units();
   const size_t samples = 64 * plan.chains.blocks * plan.chains.records;
   const double one_sample = 1 / static_cast<double>(samples);
   const IsingPreconditioner preconditioner(target, one_sample);
-  const size_t unaveraged = plan.steps / 3;
+  const size_t unaveraged = (plan.settles ? 2 : 1) * plan.steps / 3;
 
   size_t done = 0;
   IsingModel model = start;
-  IsingModel mean{Matrix<double>(units, units)};
+  IsingModel mean{zeros_like(start.terms)};
   SpinChains chains;
   LearningRate rate;
   RarePairs rare_pairs(target, 10 / target.rows + one_sample);
   const auto tracked = checkpoint.track("ising.learn", done, model, mean, chains, rate, rare_pairs);
   for (; done < plan.steps; ++done) {
-    const SpinTables tables(model.terms, target.means);
+    const SpinTables tables = tables_of(model, target.means);
     if (chains.count() == 0) {
-      chains = anneal_forward(tables, units, plan.chains, key.with(done), checkpoint).chains;
+      chains =
+          anneal_forward(tables, model.units(), plan.chains, key.with(done), checkpoint).chains;
     }
     const BitSlices records = record_chains(tables, plan.chains, chains, checkpoint);
-    const Matrix<double> gradient = target.gradient(model, moments_of(records, samples));
-    Matrix<double> step = preconditioner.step(gradient);
-    rare_pairs.add_steps(gradient, step);
-    add_scaled(model.terms, rate.next(gradient, step), step);
+    const ByFeature gradient = target.gradient(model, target.means_in(records));
+    ByFeature step = preconditioner.step(gradient);
+    rare_pairs.add_steps(gradient.pairs, step.pairs);
+    // A count that is far too frequent needs a step of the ratio's logarithm, not of the ratio.
+    for (double& change : step.counts) change = plan.settles ? std::max(change, -3.0) : 0;
+    add_scaled(model.terms, rate.next(gradient, step) * settling(plan, done), step);
     if (done >= unaveraged) {
       add_scaled(mean.terms, 1 / static_cast<double>(plan.steps - unaveraged), model.terms);
     }

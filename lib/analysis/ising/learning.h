@@ -10,10 +10,13 @@ struct LearningPlan {
   size_t steps = 0;
   ChainPlan chains;    ///< They are recorded at every step.
   bool fresh = false;  ///< Whether every step anneals new chains, or only the first.
+  /// Whether the steps shrink at the end. A round that only approaches the optimum also leaves the
+  /// terms of the counts alone, so that they take up no more than the pairs cannot.
+  bool settles = true;
 };
 
 /// Climbs the posterior from `start` by sampled gradients, and returns the mean of the models of
-/// the last two thirds of the steps.
+/// the last steps.
 IsingModel learn_by_sampling(const IsingTarget& target, const IsingModel& start,
                              const LearningPlan& plan, RandomKey key, Checkpoint& checkpoint);
 

@@ -16,21 +16,48 @@ using Moments = Matrix<double>;
 Moments moments_of(const BitSlices& slices, size_t rows);
 Moments moments_of(const BitMatrix& states);
 
-/// The sum of left(i, j) right(i, j) over i <= j.
-double triangle_dot(const Matrix<double>& left, const Matrix<double>& right);
+/// The statistics whose means a maximum-entropy model shares with the data.
+enum class IsingFeatures {
+  pairs,            ///< Each s_i and s_i s_j.
+  pairs_and_count,  ///< Also how often each number of units is on: the K-pairwise model.
+};
+
+/// A number for each feature: its mean, its term in a model, or a change of those.
+struct ByFeature {
+  Matrix<double> pairs;        ///< Symmetric, with the single units on the diagonal.
+  std::vector<double> counts;  ///< For 0, 1, ... units on. Empty if they are not features.
+
+  bool operator==(const ByFeature&) const = default;
+  void serialise(auto& archive) { archive(pairs, counts); }
+};
+
+ByFeature zeros_like(const ByFeature& values);
+
+/// The sum of the products, with each pair taken once.
+double dot(const ByFeature& left, const ByFeature& right);
 
 /// sum += factor x addend.
-void add_scaled(Matrix<double>& sum, double factor, const Matrix<double>& addend);
+void add_scaled(ByFeature& sum, double factor, const ByFeature& addend);
 
-/// p(s) = exp(sum over i <= j of terms(i, j) s_i s_j) / Z, for bits s_i of 0 or 1. `terms` is
-/// symmetric, with the fields on its diagonal.
+/// The share of rows with 0 to n units on.
+std::vector<double> count_shares(const BitMatrix& states);
+
+/// ln p(s) + ln Z is the sum of terms.pairs(i, j) s_i s_j over i <= j, for bits s_i of 0 or 1, plus
+/// terms.counts[K], where K is the number of units that are on.
 struct IsingModel {
-  Matrix<double> terms;
+  ByFeature terms;
+  std::vector<size_t> uncounted;  ///< Units that K leaves out: those constant in the data.
 
-  size_t units() const { return terms.rows; }
+  size_t units() const { return terms.pairs.rows; }
   bool operator==(const IsingModel&) const = default;
-  void serialise(auto& archive) { archive(terms); }
+  void serialise(auto& archive) { archive(terms, uncounted); }
 };
+
+/// ln p + ln Z of each row.
+std::vector<double> exponents_of(const IsingModel& model, const BitMatrix& rows);
+
+/// Its mean, which is far quicker.
+double mean_exponent(const IsingModel& model, const BitMatrix& rows);
 
 IsingModel independent_model(std::span<const double> means);
 

@@ -36,7 +36,13 @@ double pair_curvature(double first, double second, double both) {
 }  // namespace
 
 IsingPreconditioner::IsingPreconditioner(const IsingTarget& target, double least_variance)
-    : slopes_(target.moments.rows, target.moments.rows), scales_(slopes_) {
+    : slopes_(target.moments.pairs.rows, target.moments.pairs.rows),
+      scales_(slopes_),
+      count_curvatures_(target.moments.counts),
+      least_count_(target.least_count),
+      most_count_(target.most_count) {
+  for (double& curvature : count_curvatures_)
+    curvature += 10 / target.rows + target.stiffness + least_variance;
   // Real layers are clustered, and far less steep along their leading components than mean-field
   // theory has it. Halving the correlations suits them, and keeps duplicated columns finite.
   constexpr double trust = 0.5;
@@ -50,10 +56,10 @@ IsingPreconditioner::IsingPreconditioner(const IsingTarget& target, double least
     double row_sum = 1;
     for (size_t j = 0; j < means.size(); ++j) {
       if (j == i) continue;
-      const double covariance = target.moments(i, j) - means[i] * means[j];
+      const double covariance = target.moments.pairs(i, j) - means[i] * means[j];
       const double variances = variance * (means[j] * (1 - means[j]));
       const double curvature =
-          std::max(variances, pair_curvature(means[i], means[j], target.moments(i, j)));
+          std::max(variances, pair_curvature(means[i], means[j], target.moments.pairs(i, j)));
       scales_(i, j) = 1 / std::sqrt(curvature + target.stiffness + least_variance);
       slopes_(i, j) = means[j] + covariance * (0.5 - means[i]) / variance;
       correlations(i, j) = static_cast<float>(trust * covariance / std::sqrt(variances));
@@ -64,7 +70,16 @@ IsingPreconditioner::IsingPreconditioner(const IsingTarget& target, double least
   inverse_correlations_ = rough_inverse(correlations, 1 - trust, largest_row_sum);
 }
 
-Matrix<double> IsingPreconditioner::step(const Matrix<double>& gradient) const {
+ByFeature IsingPreconditioner::step(const ByFeature& gradient) const {
+  ByFeature result{step_of_pairs(gradient.pairs)};
+  for (size_t count = 0; count < gradient.counts.size(); ++count) {
+    const size_t feature = std::clamp(count, least_count_, most_count_);
+    result.counts.push_back(gradient.counts[feature] / count_curvatures_[feature]);
+  }
+  return result;
+}
+
+Matrix<double> IsingPreconditioner::step_of_pairs(const Matrix<double>& gradient) const {
   const size_t units = gradient.rows;
   std::vector<double> of_means(units);
   for (size_t i = 0; i < units; ++i) of_means[i] = gradient(i, i);

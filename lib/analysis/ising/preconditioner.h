@@ -15,13 +15,18 @@ class IsingPreconditioner {
   /// model cannot cause a long step.
   IsingPreconditioner(const IsingTarget& target, double least_variance);
 
-  /// Linear, symmetric and positive definite under `triangle_dot`.
-  Matrix<double> step(const Matrix<double>& gradient) const;
+  /// Linear, symmetric and positive definite under `dot`.
+  ByFeature step(const ByFeature& gradient) const;
 
  private:
+  Matrix<double> step_of_pairs(const Matrix<double>& gradient) const;
+
   Matrix<double> slopes_;  // How moment (i, j) follows the mean of i at a fixed correlation.
   Matrix<double> scales_;  // One over the root of the curvature along each term alone.
   Matrix<float> inverse_correlations_;
+  std::vector<double> count_curvatures_;
+  size_t least_count_;
+  size_t most_count_;
 };
 
 }  // namespace abstrata

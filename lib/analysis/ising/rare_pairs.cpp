@@ -15,7 +15,7 @@ RarePairs::RarePairs(const IsingTarget& target, double least_frequency)
   std::vector<double> cells_of_unit(means.size());
   for (uint32_t i = 0; i < means.size(); ++i) {
     for (uint32_t j = 0; j < i; ++j) {
-      const double covariance = target.moments(i, j) - means[i] * means[j];
+      const double covariance = target.moments.pairs(i, j) - means[i] * means[j];
       for (const float not_i : {0.F, 1.F}) {
         const float not_j = covariance < 0 ? not_i : 1 - not_i;
         const double expected = std::abs((means[i] - not_i) * (means[j] - not_j));

@@ -13,6 +13,7 @@ enum class FitStage : size_t { approach, learn, check, done };
 struct FitRound {
   FitStage stage = FitStage::approach;
   IsingEffort effort;
+  size_t steered = 0;  ///< How often the model has been steered since it was learnt.
 
   double seconds() const {
     return (stage <= FitStage::approach ? effort.seconds(effort.approach()) : 0) +
@@ -31,17 +32,21 @@ FitRound plan_after_pass(const IsingEffort& last, const IsingCheck& check, doubl
 }
 
 /// What would help after a failed check, as far as `seconds_left` allow.
-FitRound plan_after_failure(const IsingEffort& last, const IsingCheck& check, double seconds_left) {
+FitRound plan_after_failure(const FitRound& failed, const IsingCheck& check, double seconds_left) {
+  const IsingEffort& last = failed.effort;
+  const bool steers = check.collective_error > 1 && failed.steered == 0;
   const double resolved = std::max(check.moment_noise, 1.0);
   // So large an error means that the learning's chains were stuck where the model is not.
-  if (last.fresh == 0 && check.moment_error > 4 * resolved) {
+  if (!steers && last.fresh == 0 && check.moment_error > 4 * resolved) {
     FitRound restart{FitStage::approach, last};
     restart.effort.learning_level = 0;
     restart.effort.fresh = 1;
     if (2 * restart.seconds() <= seconds_left) return restart;
   }
   FitRound round{FitStage::check, last};
-  if (check.moment_error > resolved) {
+  if (steers) {
+    round.steered = failed.steered + 1;
+  } else if (check.moment_error > resolved || check.collective_error > 1) {
     round.stage = FitStage::learn;
     ++round.effort.learning_level;
   }
@@ -80,24 +85,28 @@ IsingFit fit_by_sampling(const IsingTarget& target, const BitMatrix& data,
   // A budget below even the first round shortens its learning. The check is always made.
   const double share = std::min(allowed / round.seconds(), 1.0);
   double seconds_left = allowed - round.seconds();
+  const CollectiveModes modes(target, data);
   IsingModel model;
   IsingFit best;
   const auto tracked = checkpoint.track("ising.rounds", round, seconds_left, key, model, best);
   while (round.stage != FitStage::done) {
     if (round.stage == FitStage::approach) {
-      model = learn_by_sampling(target, independent_model(target.means),
-                                shortened(round.effort.approach(), share), key, checkpoint);
+      model = learn_by_sampling(target, target.start(), shortened(round.effort.approach(), share),
+                                key, checkpoint);
       round.stage = FitStage::learn;
     } else if (round.stage == FitStage::learn) {
       model = learn_by_sampling(target, model, shortened(round.effort.learning(), share), key,
                                 checkpoint);
       round.stage = FitStage::check;
     } else {
-      const IsingCheck check =
-          check_by_sampling(model, target, data, round.effort.check(), draws, key, checkpoint);
+      const IsingCheck check = check_by_sampling(model, target, modes, data, round.effort.check(),
+                                                 std::max(draws, ising_draws(0)), key, checkpoint);
       if (improves_on(check, best)) best = {model, check};
       round = check.converged() ? plan_after_pass(round.effort, check, seconds_left)
-                                : plan_after_failure(round.effort, check, seconds_left);
+                                : plan_after_failure(round, check, seconds_left);
+      if (round.stage == FitStage::check && check.collective_error > 1) {
+        model = modes.steered(model, check.drawn, check.collective_misses);
+      }
       if (round.stage != FitStage::done) seconds_left -= round.seconds();
     }
     key = key.with("next stage");

@@ -42,7 +42,12 @@ void run_ticks(const SpinTables& tables, SpinChains& chains, size_t& done, size_
   }
 }
 
-/// Takes `chains` through `betas`, and returns the logs of their importance weights.
+}  // namespace
+
+SpinTables tables_of(const IsingModel& model, std::span<const double> means) {
+  return {model.terms.pairs, means, model.terms.counts, model.uncounted};
+}
+
 std::vector<double> anneal_through(const SpinTables& tables, std::span<const double> betas,
                                    SpinChains& chains, Checkpoint& checkpoint) {
   std::vector<double> log_weights(chains.count());
@@ -59,7 +64,10 @@ std::vector<double> anneal_through(const SpinTables& tables, std::span<const dou
   return log_weights;
 }
 
-}  // namespace
+void resample_chains(std::span<const double> log_weights, RandomKey key, SpinChains& chains) {
+  const BitMatrix rows = unsliced(chains.states, chains.count());
+  chains.states = sliced(select_rows(rows, resample(log_weights, key)));
+}
 
 BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
                         Checkpoint& checkpoint) {
@@ -80,9 +88,7 @@ AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const Chai
   AnnealedChains annealed{SpinChains(plan.blocks, units, key)};
   annealed.log_weights =
       anneal_through(tables, rising_betas(plan.temperatures), annealed.chains, checkpoint);
-  const BitMatrix rows = unsliced(annealed.chains.states, annealed.chains.count());
-  annealed.chains.states =
-      sliced(select_rows(rows, resample(annealed.log_weights, key.with("resample"))));
+  resample_chains(annealed.log_weights, key.with("resample"), annealed.chains);
   return annealed;
 }
 

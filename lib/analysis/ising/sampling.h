@@ -20,6 +20,16 @@ struct ChainPlan {
   size_t spacing = 0;  ///< Ticks before each record.
 };
 
+/// `means` are those of the independent units from which annealing starts.
+SpinTables tables_of(const IsingModel& model, std::span<const double> means);
+
+/// Takes `chains` through `betas`, and returns the logs of their importance weights.
+std::vector<double> anneal_through(const SpinTables& tables, std::span<const double> betas,
+                                   SpinChains& chains, Checkpoint& checkpoint);
+
+/// Copies each chain as often as its weight says.
+void resample_chains(std::span<const double> log_weights, RandomKey key, SpinChains& chains);
+
 /// Advances `chains` at the model's own temperature, and returns their records one after another.
 BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
                         Checkpoint& checkpoint);

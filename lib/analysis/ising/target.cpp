@@ -1,48 +1,95 @@
 #include "analysis/ising/target.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace abstrata {
+namespace {
 
-IsingTarget::IsingTarget(Moments of_data, size_t row_count, std::optional<double> prior)
-    : moments(std::move(of_data)),
-      rows(static_cast<double>(row_count)),
+void pool_rare_counts(const IsingTarget& target, std::vector<double>& shares) {
+  for (size_t count = 0; count < shares.size(); ++count) {
+    const size_t feature = std::clamp(count, target.least_count, target.most_count);
+    if (feature != count) shares[feature] += std::exchange(shares[count], 0);
+  }
+}
+
+}  // namespace
+
+IsingTarget::IsingTarget(const BitMatrix& data, std::optional<double> prior, IsingFeatures features)
+    : moments{moments_of(data)},
+      rows(static_cast<double>(data.rows())),
       // A coupling of bits is four times that of spins.
       stiffness(prior ? 1 / (16 * *prior * *prior * rows) : 0) {
-  for (size_t i = 0; i < moments.rows; ++i) means.push_back(moments(i, i));
+  for (size_t i = 0; i < data.columns(); ++i) means.push_back(moments.pairs(i, i));
+  if (features == IsingFeatures::pairs) return;
+  std::vector<double>& shares = moments.counts = count_shares(data);
+  const double few = 9.5 / rows;
+  most_count = data.columns();
+  for (double tail = shares.back(); tail < few && most_count > 0;) tail += shares[--most_count];
+  for (double tail = shares.front(); tail < few && least_count < most_count;) {
+    tail += shares[++least_count];
+  }
+  pool_rare_counts(*this, shares);
+}
+
+IsingModel IsingTarget::start() const {
+  IsingModel model = independent_model(means);
+  model.terms.counts.resize(moments.counts.size());
+  return model;
+}
+
+ByFeature IsingTarget::means_in(const BitSlices& records) const {
+  ByFeature found{moments_of(records, 64 * records.rows)};
+  if (!moments.counts.empty()) found.counts = count_shares(unsliced(records, 64 * records.rows));
+  return found;
 }
 
 double IsingTarget::penalty(const IsingModel& model) const {
+  const auto& [pairs, counts] = model.terms;
   double squares = 0;
   for (size_t i = 0; i < model.units(); ++i) {
-    for (size_t j = 0; j < i; ++j) squares += model.terms(i, j) * model.terms(i, j);
+    for (size_t j = 0; j < i; ++j) squares += pairs(i, j) * pairs(i, j);
+  }
+  for (size_t k = least_count; k <= most_count && !counts.empty(); ++k) {
+    squares += counts[k] * counts[k];
   }
   return stiffness * squares / 2;
 }
 
-Matrix<double> IsingTarget::gradient(const IsingModel& model, const Moments& of_model) const {
-  Matrix<double> result = moments;
+ByFeature IsingTarget::gradient(const IsingModel& model, const ByFeature& of_model) const {
+  ByFeature result = moments;
   add_scaled(result, -1, of_model);
+  pool_rare_counts(*this, result.counts);
   add_scaled(result, -stiffness, model.terms);
-  for (size_t i = 0; i < means.size(); ++i) result(i, i) = means[i] - of_model(i, i);
+  for (size_t i = 0; i < means.size(); ++i) result.pairs(i, i) = means[i] - of_model.pairs(i, i);
+  for (size_t k = 0; k < result.counts.size(); ++k) {
+    if (k < least_count || k > most_count) result.counts[k] = 0;
+  }
   return result;
 }
 
-MomentErrors IsingTarget::errors(const Matrix<double>& differences) const {
+double IsingTarget::variance_of(double frequency) const {
+  return std::max(frequency, 1 / rows) * std::max(1 - frequency, 1 / rows) / rows;
+}
+
+MomentErrors IsingTarget::errors(const ByFeature& differences) const {
   if (means.empty()) return {};
   double sum = 0;
   double largest = 0;
+  double features = 0;
+  const auto add = [&](double difference, double frequency) {
+    const double square = difference * difference / variance_of(frequency);
+    sum += square;
+    largest = std::max(largest, square);
+    ++features;
+  };
   for (size_t i = 0; i < means.size(); ++i) {
-    for (size_t j = 0; j <= i; ++j) {
-      const double frequency = std::max(moments(i, j), 1 / rows);
-      const double square =
-          differences(i, j) * differences(i, j) * rows / (frequency * (1 - frequency));
-      sum += square;
-      largest = std::max(largest, square);
-    }
+    for (size_t j = 0; j <= i; ++j) add(differences.pairs(i, j), moments.pairs(i, j));
   }
-  const auto units = static_cast<double>(means.size());
-  return {std::sqrt(sum / (units * (units + 1) / 2)), std::sqrt(largest)};
+  for (size_t k = least_count; k <= most_count && !moments.counts.empty(); ++k) {
+    add(differences.counts[k], moments.counts[k]);
+  }
+  return {std::sqrt(sum / features), std::sqrt(largest)};
 }
 
 }  // namespace abstrata

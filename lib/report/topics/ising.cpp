@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "quantities/ising.h"
 #include "report/depth_plots.h"
@@ -44,15 +46,15 @@ Panel couplings_panel(const Pool& pool, const PooledEntry& entry, std::string ti
   return {std::move(title), axis, axis, {}, picture};
 }
 
-Panel triplets_panel(const PooledEntry& entry, std::string title) {
-  const std::vector<double> observed = entry.vector(ising::triplets_data);
+Panel triplets_panel(const PooledEntry& entry, const ModelMeasures& names, std::string title) {
+  const std::vector<double> observed = entry.vector(names.triplets_data);
   if (observed.empty()) return {};
   const auto [low, high] = std::ranges::minmax(observed);
   return {std::move(title),
           {"Triplet correlation, observed"},
           {"Triplet correlation, model"},
           {{"", Mark::dots, 0,
-            paired_points(observed, entry.vector(ising::triplets_model), most_plotted_triplets)},
+            paired_points(observed, entry.vector(names.triplets_model), most_plotted_triplets)},
            {"equality", Mark::dashes, theory_style, {{low, low}, {high, high}}}}};
 }
 
@@ -62,8 +64,18 @@ Figure couplings_figure(const Pool& pool, const std::vector<PooledEntry>& entrie
                    choice_note(entries) + "A positive coupling favours equal values of two units.");
   figure.columns = 3;
   for (const PooledEntry& entry : three_layers_of(entries))
-    figure.panels.push_back(couplings_panel(pool, entry, layer_title(entry, ising::entropy)));
+    figure.panels.push_back(couplings_panel(pool, entry, layer_title(entry, ising::model.entropy)));
   return figure;
+}
+
+void add_check_panels(const std::vector<PooledEntry>& entries, const ModelMeasures& names,
+                      Figure& figure) {
+  for (const PooledEntry& entry : three_layers_of(entries)) {
+    const std::string title = layer_title(entry, names.entropy);
+    figure.panels.push_back(triplets_panel(entry, names, title));
+    figure.panels.push_back(counts_panel(title, "Active units", entry.vector(names.active_data),
+                                         entry.vector(names.active_model)));
+  }
 }
 
 Figure ising_checks_figure(const std::vector<PooledEntry>& entries) {
@@ -72,12 +84,87 @@ Figure ising_checks_figure(const std::vector<PooledEntry>& entries) {
       fmt::format("{}Two things that the fit was not given: the connected correlations of up to {} "
                   "triplets, and the number of active units.",
                   choice_note(entries), most_plotted_triplets));
-  for (const PooledEntry& entry : three_layers_of(entries)) {
-    figure.panels.push_back(triplets_panel(entry, layer_title(entry, ising::entropy)));
-    figure.panels.push_back(counts_panel(layer_title(entry, ising::entropy), "Active units",
-                                         entry.vector(ising::active_data),
-                                         entry.vector(ising::active_model)));
+  add_check_panels(entries, ising::model, figure);
+  return figure;
+}
+
+std::vector<PooledEntry> entries_beside(const Pool& pool, const PooledEntry& entry,
+                                        const Kind& kind) {
+  std::vector<PooledEntry> found = pool.finished(kind, entry.place().data, entry.place().variant);
+  std::erase_if(found, [&](const PooledEntry& other) { return other.place() != entry.place(); });
+  return found;
+}
+
+std::set<Flag> flags_of(const Scalar& scalar) {
+  return scalar.flag == Flag::none ? std::set<Flag>{} : std::set{scalar.flag};
+}
+
+Trace model_heat_trace(const PooledEntry& entry, const ModelMeasures& names, size_t style) {
+  constexpr double hottest_shown = 2.5;
+  const std::vector<double> temperatures = entry.vector(names.temperatures);
+  const std::vector<double> heat = entry.vector(names.heat);
+  const std::vector<double> errors = entry.vector(names.heat_errors);
+  const auto units = static_cast<double>(entry.place().width);
+  Trace trace{names.model, Mark::measure, style};
+  for (size_t i = temperatures.size(); i-- > 0 && temperatures[i] <= hottest_shown;) {
+    trace.points.push_back({temperatures[i], heat[i] / units, errors[i] / units,
+                            flags_of(entry.scalar(names.heat_peak))});
   }
+  return trace;
+}
+
+Figure ising_heat_figure(const Pool& pool, const std::vector<PooledEntry>& entries) {
+  Figure figure =
+      figure_about(entries[0], "ising-heat", "Heat capacity",
+                   choice_note(entries) +
+                       "The fitted model has temperature 1. A peak near it is no proof of a "
+                       "critical point: any input that the units share can make one.");
+  for (const PooledEntry& entry : three_layers_of(entries)) {
+    std::vector traces{model_heat_trace(entry, ising::model, 0)};
+    for (const PooledEntry& other : entries_beside(pool, entry, k_pairwise::kind)) {
+      traces.push_back(model_heat_trace(other, k_pairwise::model, 1));
+    }
+    figure.panels.push_back({layer_title(entry),
+                             {"Temperature"},
+                             {.label = "Heat capacity / unit", .includes = {0}},
+                             traces});
+  }
+  return figure;
+}
+
+Figure k_pairwise_figure(const std::vector<PooledEntry>& entries) {
+  Figure figure = figure_about(
+      entries[0], "k-pairwise", "Checks of the K-pairwise model",
+      choice_note(entries) + "It was given the number of active units, but not the triplets.");
+  add_check_panels(entries, k_pairwise::model, figure);
+  return figure;
+}
+
+/// Of the first layer that has sets.
+Figure ising_sizes_figure(const Pool& pool, const PooledEntry& first) {
+  Figure figure = figure_about(first, "ising-sizes", "Pairwise models of random sets of units",
+                               layer_title(first) + ". Bars are standard errors over the sets.");
+  std::map<size_t, PooledEntry> by_size;
+  for (const PooledEntry& entry : entries_beside(pool, first, ising_sizes::kind)) {
+    by_size.emplace(entry.matrix(ising_sizes::units).columns, entry);
+  }
+  const auto against_size = [&](const Quantity& quantity, std::string title, std::string label,
+                                bool per_unit) {
+    Trace trace;
+    for (const auto& [size, entry] : by_size) {
+      const Scalar found = entry.scalar(quantity);
+      const double divisor = per_unit ? static_cast<double>(size) : 1;
+      trace.points.push_back({static_cast<double>(size), found.value / divisor,
+                              found.error / divisor, flags_of(found)});
+    }
+    figure.panels.push_back(
+        {std::move(title), {"Units in a set", Axis::Kind::whole}, {std::move(label)}, {trace}});
+  };
+  against_size(ising_sizes::entropy, "Entropy", "Bits / unit", true);
+  against_size(ising_sizes::gain, "Saved over independent units", "Bits / unit", true);
+  against_size(ising_sizes::activity_error, "Error in the number of active units",
+               "Total variation", false);
+  against_size(ising_sizes::heat_peak, "Greatest heat capacity", "Heat capacity / unit", true);
   return figure;
 }
 
@@ -86,17 +173,23 @@ void add_ising_figures(FigureBook& book) {
   for (const auto& entries : book.entries_by_data(ising::kind)) {
     book.add(couplings_figure(book.pool, entries));
     book.add(ising_checks_figure(entries));
+    book.add(ising_heat_figure(book.pool, entries));
+  }
+  for (const auto& entries : book.entries_by_data(k_pairwise::kind))
+    book.add(k_pairwise_figure(entries));
+  for (const auto& entries : book.entries_by_data(ising_sizes::kind)) {
+    book.add(ising_sizes_figure(book.pool, entries[0]));
   }
 }
 
-std::string ising_answer(SeriesText& text) {
+std::string pairwise_answer(SeriesText& text) {
   const Average* excess = text.find(ising::excess);
   if (excess == nullptr) return "";
   if (excess->flags.contains(Flag::unconverged))
     return "The fit of the pairwise model did not converge.";
-  const std::string beyond_pairs =
-      fmt::format("misses triplet correlations by {}, where sampling alone gives {}.",
-                  text.cell(ising::triplet_error, "", 2), text.cell(ising::triplet_noise, "", 2));
+  const std::string beyond_pairs = fmt::format(
+      "misses triplet correlations by {}, where sampling alone gives {}.",
+      text.cell(ising::model.triplet_error, "", 2), text.cell(ising::model.triplet_noise, "", 2));
   if (excess->flags.contains(Flag::undersampled)) {
     return "The rows are too few for a distance to say whether they are pairwise. The best "
            "pairwise model " +
@@ -109,8 +202,26 @@ std::string ising_answer(SeriesText& text) {
   return excess->width < 3 ? answer : answer + " It " + beyond_pairs;
 }
 
+std::string ising_answer(SeriesText& text) {
+  std::string answer = pairwise_answer(text);
+  if (text.has(ising::coupled) && text.find(ising::coupled)->width > 1 &&
+      text.find(ising::coupled)->flags.empty()) {
+    answer += fmt::format(
+        " {:.1f}% of pairs are coupled by over three standard errors, where chance gives 0.3%.",
+        100 * text.value(ising::coupled));
+  }
+  if (text.has(k_pairwise::model.held_out)) {
+    answer += fmt::format(
+        " Held-out rows cost {} bits a unit under the K-pairwise model, and {} under the pairwise "
+        "one.",
+        text.cell(k_pairwise::model.held_out), text.cell(ising::model.held_out));
+  }
+  return answer;
+}
+
 void add_ising_exports(Exports& exports) {
-  exports.add(ising::fields_01, ising::fields_pm, ising::couplings_01, ising::couplings_pm);
+  exports.add(ising::fields_01, ising::fields_pm, ising::couplings_01, ising::couplings_pm,
+              ising::coupling_errors_pm);
 }
 
 const Registered<Topic> ising_topic([] {

@@ -5,7 +5,8 @@
 
 #include "analysis/ising/effort.h"
 #include "analysis/ising/enumeration.h"
-#include "analysis/ising/measures.h"
+#include "analysis/ising/heat.h"
+#include "analysis/ising/subsets.h"
 #include "core/stopwatch.h"
 
 namespace abstrata {
@@ -35,6 +36,9 @@ double ising_extra_seconds(size_t rows, size_t units, std::optional<double> budg
   return std::max(most - ising_fit_seconds(rows, units, budget), 0.0);
 }
 
+/// Chains take longer where they must look up a term for their count.
+double slowdown_by(IsingFeatures features) { return features == IsingFeatures::pairs ? 1 : 1.6; }
+
 double ising_trial() {
   constexpr size_t units = 120;
   BitMatrix states(1024, units);
@@ -42,32 +46,50 @@ double ising_trial() {
   for (size_t row = 0; row < states.rows(); ++row) {
     for (size_t unit = 0; unit < units; ++unit) states.set(row, unit, random.bernoulli(0.3));
   }
-  const IsingTarget target(moments_of(states), states.rows(), 1);
+  const IsingTarget target(states, 1);
   const LearningPlan plan{.steps = 50, .chains = {32, 1, 8, 1}};
   Checkpoint unsaved;
   const Stopwatch stopwatch;
-  learn_by_sampling(target, independent_model(target.means), plan, {}, unsaved);
+  learn_by_sampling(target, target.start(), plan, {}, unsaved);
   return stopwatch.seconds() / IsingEffort{states.rows(), units}.seconds(plan);
 }
 
 }  // namespace
 
-Cost ising_cost(const SampleFacts& facts, std::optional<double> budget, size_t subsets,
-                bool held_out) {
-  const auto units = static_cast<double>(facts.columns);
-  const auto draws = static_cast<double>(ising_draws(facts.rows));
-  double seconds = ising_fit_seconds(facts.rows, facts.columns, budget) + 2e-7 * draws;
-  if (held_out) seconds += ising_fit_seconds(facts.rows / 5 * 4, facts.columns, budget);
+Cost ising_fit_cost(size_t rows, size_t units, const IsingOptions& options) {
+  const auto n = static_cast<double>(units);
+  const auto draws = static_cast<double>(ising_draws(rows));
+  const double slower = slowdown_by(options.features);
+  return {.seconds = slower * ising_fit_seconds(rows, units, options.budget) + 2e-7 * draws,
+          .bytes = 4e7 + 280 * n * n + draws * (120 + 2 * n),
+          .trial_name = "ising",
+          .trial = ising_trial,
+          .extra_seconds = slower * ising_extra_seconds(rows, units, options.budget)};
+}
+
+Cost ising_measures_cost(const SampleFacts& facts, IsingFeatures features, size_t subsets) {
+  const auto n = static_cast<double>(facts.columns);
+  const auto rows = static_cast<double>(facts.rows);
+  Cost cost = ising_fit_cost(facts.rows, facts.columns, {});
+  cost.extra_seconds = 0;
+  cost.seconds = slowdown_by(features) * heat_seconds(facts.columns) +
+                 static_cast<double>(ising_draws(facts.rows)) * (facts.recording ? 3e-6 : 1e-6);
+  if (features != IsingFeatures::pairs) return cost;
+  cost.seconds += 1e-9 * std::min(rows * n * n, std::clamp(4e8, 2048 * n * n, 32768 * n * n));
+  if (facts.recording) cost.seconds += rows * n * (2e-8 + 1.5e-10 * n);
   if (facts.columns > ising_subset_units) {
-    seconds +=
-        static_cast<double>(subsets) * ising_fit_seconds(facts.rows, ising_subset_units, budget);
+    cost.seconds +=
+        static_cast<double>(subsets) * ising_fit_seconds(facts.rows, ising_subset_units, {});
   }
-  return {
-      .seconds = seconds,
-      .bytes = 4e7 + 280 * units * units + draws * (120 + 2 * units),
-      .trial_name = "ising",
-      .trial = ising_trial,
-      .extra_seconds = (held_out ? 2 : 1) * ising_extra_seconds(facts.rows, facts.columns, budget)};
+  return cost;
+}
+
+Cost ising_size_cost(const SampleFacts& facts, const IsingOptions& options, size_t size,
+                     size_t sets) {
+  Cost cost = ising_fit_cost(facts.rows, size, options);
+  cost.seconds = static_cast<double>(sets) * (cost.seconds + heat_seconds(size));
+  cost.extra_seconds *= static_cast<double>(sets);
+  return cost;
 }
 
 }  // namespace abstrata

@@ -1,9 +1,11 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include "analysis/information.h"
 #include "analysis/ising/enumeration.h"
 #include "analysis/ising/measures.h"
 #include "analysis/ising/preconditioner.h"
+#include "analysis/ising/subsets.h"
 #include "data/reader.h"
 #include "support/inputs.h"
 #include "support/ising_models.h"
@@ -12,32 +14,43 @@
 namespace abstrata {
 namespace {
 
-IsingMeasures measured_pairwise(const BitMatrix& states, const IsingOptions& options = {}) {
+struct MeasuredIsingFit : IsingMeasures {
+  IsingFit fit;
+};
+
+MeasuredIsingFit measured_pairwise(const BitMatrix& states, const IsingOptions& options = {}) {
   Checkpoint checkpoint;
-  return measure_ising(states, options, test_key(1), checkpoint);
+  const IsingFit fit =
+      fit_ising(states, options, ising_draws(states.rows()), test_key(1), checkpoint);
+  return {measure_ising(states, fit, false, test_key(2)), fit};
 }
 
-RC_GTEST_PROP(IsingEnumeration, EqualsASumOverEachState, (uint8_t size, uint8_t strength)) {
-  const IsingModel model = random_ising_model(size % 11, strength / 50.0, size);
+RC_GTEST_PROP(IsingEnumeration, EqualsASumOverEachState,
+              (uint8_t size, uint8_t strength, bool counts)) {
+  IsingModel model = random_ising_model(size % 11, strength / 50.0, size);
+  if (counts) model = with_count_terms(model, 2);
   const Enumeration sums(model, std::vector<double>(model.units(), 0.3));
   const PlainIsingSums plain(model);
   RC_ASSERT(std::abs(sums.log_z() - plain.log_z) < 1e-10);
-  const Moments moments = sums.moments();
-  for (size_t i = 0; i < moments.values.size(); ++i) {
-    RC_ASSERT(std::abs(moments.values[i] - plain.moments.values[i]) < 1e-11);
+  const ByFeature moments = sums.moments();
+  for (size_t i = 0; i < moments.pairs.values.size(); ++i) {
+    RC_ASSERT(std::abs(moments.pairs.values[i] - plain.moments.values[i]) < 1e-11);
   }
+  if (counts) RC_ASSERT(total_variation(plain.count_shares(), moments.counts) < 1e-11);
 }
 
 TEST(IsingEnumeration, HoldsWeightsBeyondTheRangeOfADouble) {
-  const IsingModel model{Matrix<double>(12, 12, 50)};
+  const IsingModel model{{Matrix<double>(12, 12, 50)}};
   EXPECT_NEAR(Enumeration(model, std::vector<double>(12, 0.5)).log_z(), 50 * 78, 1e-9);
 }
 
 TEST(IsingEnumeration, DrawsFromTheModel) {
-  const IsingModel model = random_ising_model(7, 0.7, 2);
+  const IsingModel pairwise = random_ising_model(7, 0.7, 2);
   Random random(test_key(2));
-  const BitMatrix rows = Enumeration(model, std::vector<double>(7, 0.5)).draw(100000, random);
-  EXPECT_LT(chi_square_excess(rows, PlainIsingSums(model).probabilities), 4);
+  for (const IsingModel& model : {pairwise, with_count_terms(pairwise, 1)}) {
+    const BitMatrix rows = Enumeration(model, std::vector<double>(7, 0.5)).draw(100000, random);
+    EXPECT_LT(chi_square_excess(rows, PlainIsingSums(model).probabilities), 4);
+  }
 }
 
 TEST(IsingModel, GivesTheSameOddsInBothConventions) {
@@ -53,30 +66,30 @@ TEST(IsingModel, GivesTheSameOddsInBothConventions) {
   };
   const IsingParameters spins = parameters_for_spins(model);
   for (uint64_t state = 0; state < 64; ++state) {
-    const double expected = plain_exponent(model.terms, {&state, 1});
+    const double expected = plain_exponent(model, {&state, 1});
     EXPECT_NEAR(exponent(parameters_for_bits(model), state, 0), expected, 1e-12);
     EXPECT_NEAR(exponent(spins, state, -1) - exponent(spins, 0, -1), expected, 1e-12);
   }
 }
 
 TEST(IsingPreconditioner, IsSymmetricAndPositive) {
-  const IsingTarget target(moments_of(noisy_copies(500, 14, 0.05, 1)), 500, 1);
+  const IsingTarget target(noisy_copies(500, 14, 0.05, 1), 1);
   const IsingPreconditioner preconditioner(target, 0);
-  const Matrix<double> first = random_ising_model(14, 1, 1).terms;
-  const Matrix<double> second = random_ising_model(14, 1, 2).terms;
-  const double own = triangle_dot(first, preconditioner.step(first));
+  const ByFeature first = random_ising_model(14, 1, 1).terms;
+  const ByFeature second = random_ising_model(14, 1, 2).terms;
+  const double own = dot(first, preconditioner.step(first));
   EXPECT_GT(own, 0);
-  EXPECT_NEAR(triangle_dot(first, preconditioner.step(second)),
-              triangle_dot(second, preconditioner.step(first)), 1e-5 * own);
+  EXPECT_NEAR(dot(first, preconditioner.step(second)), dot(second, preconditioner.step(first)),
+              1e-5 * own);
 }
 
 TEST(ExactIsingFit, GivesTheReferenceValuesOfPublicData) {
   REQUIRE_TEST_DATA();
-  const IsingMeasures votes =
+  const MeasuredIsingFit votes =
       measured_pairwise(read_bits(test_data("binary/SCOTUS_n9_N895_Data.dat")), {.prior = {}});
   EXPECT_NEAR(votes.entropy.value, 4.729812, 1e-6);
   EXPECT_NEAR(votes.kl.value, 0.317967, 1e-6);
-  const IsingMeasures cells = measured_pairwise(
+  const MeasuredIsingFit cells = measured_pairwise(
       read_bits(test_data("binary/example15.mat"), {.samples = SampleAxis::columns}),
       {.prior = {}});
   EXPECT_NEAR(cells.entropy.value, 6.472679, 1e-6);
@@ -87,12 +100,11 @@ TEST(ExactIsingFit, RecoversPlantedModelsAndFindsThemPairwise) {
   for (const size_t units : {12, 25}) {
     const IsingModel planted = random_ising_model(units, 0.6, units);
     const BitMatrix rows = plain_gibbs_rows(planted, 30000, 1);
-    const IsingMeasures measures = measured_pairwise(rows);
+    const MeasuredIsingFit measures = measured_pairwise(rows);
     EXPECT_TRUE(measures.fit.check.converged());
     const double spread = std::sqrt(4.0 / static_cast<double>(units * (units + 1)));
     EXPECT_NEAR(wald_ratio(measures.fit.model, planted, rows), 1, 4 * spread) << units;
-    // The data's KL is as noisy as the floor's.
-    EXPECT_NEAR(measures.excess.value, 0, 4 * std::sqrt(2) * measures.excess.error) << units;
+    EXPECT_NEAR(measures.excess.value, 0, 4 * measures.excess.error) << units;
     const BeyondPairsComparison& beyond = measures.beyond_pairs;
     EXPECT_NEAR(beyond.error.triplets / beyond.noise.triplets, 1, 0.3) << units;
   }
@@ -100,11 +112,12 @@ TEST(ExactIsingFit, RecoversPlantedModelsAndFindsThemPairwise) {
 
 TEST(ExactIsingFit, MissesOneBitOfEachParityBlock) {
   const BitMatrix states = parity_block_states(50000, 10, 1);
-  const IsingMeasures measures = measured_pairwise(states);
+  const MeasuredIsingFit measures = measured_pairwise(states);
   EXPECT_TRUE(measures.fit.check.converged());
   EXPECT_NEAR(measures.entropy.value, 10, 0.005);
   EXPECT_NEAR(measures.excess.value, 2, 0.02);
-  EXPECT_LT(measures.coupling_rms, 2 / std::sqrt(50000));
+  const ByFeature couplings{parameters_for_spins(measures.fit.model).couplings};
+  EXPECT_LT(std::sqrt(dot(couplings, couplings) / 45), 2 / std::sqrt(50000));
   // The data has only even counts, and the model as many odd ones.
   EXPECT_NEAR(measures.beyond_pairs.error.active, 0.5, 0.02);
   EXPECT_LT(measures.beyond_pairs.noise.active, 0.02);
@@ -132,18 +145,88 @@ TEST(ExactIsingFit, BalancesAPairNeverSeenTogetherAgainstThePrior) {
   EXPECT_NEAR(measured_pairwise(states, {.prior = {}}).kl.value, 0, 1e-6);
 }
 
-RC_GTEST_PROP(ExactIsingFit, ConvergesOnAnyTinySample, (uint8_t rows, uint8_t size, bool prior)) {
-  const BitMatrix states = random_bits(1 + rows % 12, 1 + size % 9, size / 255.0, rows);
+RC_GTEST_PROP(ExactIsingFit, ConvergesOnAnyTinySample,
+              (uint8_t rows, uint8_t size, bool prior, bool counts)) {
+  const BitMatrix states =
+      random_bits(1 + rows % (counts ? 60 : 12), 1 + size % 9, size / 255.0, rows);
   Checkpoint checkpoint;
-  const IsingOptions options{.prior = prior ? std::optional(1.0) : std::nullopt};
+  const IsingOptions options{
+      .prior = prior ? std::optional(1.0) : std::nullopt,
+      .features = counts ? IsingFeatures::pairs_and_count : IsingFeatures::pairs};
   const IsingFit fit = fit_ising(states, options, 10, test_key(1), checkpoint);
   RC_ASSERT(fit.check.moment_error < 1e-3);
   const PlainIsingSums plain(fit.model);
   RC_ASSERT(std::abs(fit.check.log_z.value - plain.log_z) < 1e-8);
-  const double entropy = plain.log_z - triangle_dot(fit.model.terms, plain.moments);
-  RC_ASSERT(std::abs(fit.check.entropy.value - entropy) < 1e-8);
-  RC_ASSERT(cross_entropy(fit, moments_of(states)).value >
-            measure_information(states).entropy - 1e-9);
+  RC_ASSERT(std::abs(fit.check.entropy.value - plain.entropy()) < 1e-8);
+  const std::vector<double> costs = ising_costs(fit.model, fit.check.log_z.value, states);
+  for (size_t row = 0; row < states.rows(); ++row) {
+    RC_ASSERT(std::abs(costs[row] + std::log2(plain.probabilities[states.row(row)[0]])) < 1e-8);
+  }
+  RC_ASSERT(std::abs(cross_entropy(fit, states).value - mean_with_error(costs).value) < 1e-8);
+  RC_ASSERT(cross_entropy(fit, states).value > measure_information(states).entropy - 1e-9);
+}
+
+TEST(KPairwiseFit, CapturesTheParityOfAllUnitsThatPairsMiss) {
+  const BitMatrix states = parity_block_states(20000, 5, 1);
+  EXPECT_NEAR(measured_pairwise(states).kl.value, 1, 0.005);
+  // Five units on, which never happens, shares the term of four: a 32nd of all states against 16.
+  const IsingOptions options{.features = IsingFeatures::pairs_and_count};
+  EXPECT_LT(measured_pairwise(states, options).kl.value, std::log2(17.0 / 16));
+}
+
+TEST(KPairwiseFit, HasTheDatasCountsAndTheSumOfTheRarestOnes) {
+  Random random(test_key(1));
+  const IsingModel planted = with_count_terms(random_ising_model(14, 0.3, 1), 1);
+  const BitMatrix states = Enumeration(planted, std::vector<double>(14, 0.5)).draw(3000, random);
+  const IsingOptions options{.prior = {}, .features = IsingFeatures::pairs_and_count};
+  const std::vector<double> found =
+      PlainIsingSums(measured_pairwise(states, options).fit.model).count_shares();
+  const std::vector<double> wanted = count_shares(states);
+  double below = 0;
+  double below_in_model = 0;
+  size_t compared = 0;
+  for (size_t count = 0; count < 14; ++count) {
+    below += wanted[count];
+    below_in_model += found[count];
+    if (std::min(below, 1 - below) < 10.0 / 3000) continue;
+    EXPECT_NEAR(below_in_model, below, 1e-5) << count;
+    ++compared;
+  }
+  EXPECT_GT(compared, 7);
+}
+
+TEST(IsingMeasures, FloorsOfARecordingAllowForItsMemory) {
+  const IsingModel planted = random_ising_model(10, 0.5, 1);
+  const Enumeration sums(planted, std::vector<double>(10, 0.5));
+  Random random(test_key(1));
+  double kl = 0;
+  double triplets = 0;
+  double active = 0;
+  constexpr size_t trials = 8;
+  for (size_t trial = 0; trial < trials; ++trial) {
+    // Nine rows are worth one. The planted model stands in for a fit, which would absorb some
+    // noise.
+    const BitMatrix rows = with_memory(sums.draw(30000, random), 0.8, trial);
+    const IsingFit fit{planted, check_exactly(planted, {rows, 1}, ising_draws(0), test_key(trial))};
+    const IsingMeasures measures = measure_ising(rows, fit, true, test_key(trial));
+    const BeyondPairsComparison& beyond = measures.beyond_pairs;
+    kl += measures.kl.value / measures.kl_floor.value / trials;
+    triplets += beyond.error.triplets / beyond.noise.triplets / trials;
+    active += beyond.error.active / beyond.noise.active / trials;
+  }
+  EXPECT_NEAR(kl, 1, 0.15);
+  EXPECT_NEAR(triplets, 1, 0.15);
+  EXPECT_NEAR(active, 1, 0.35);
+}
+
+TEST(IsingMeasures, KlOverSharedStatesIsTheKlWhereAllAreSharedAndZeroWhereNoneIs) {
+  EXPECT_NEAR(measured_pairwise(parity_block_states(30000, 5, 1)).kl_shared, 1, 0.04);
+  const BitMatrix rows = random_bits(100, 60, 0.5, 1);
+  const IsingFit fit{independent_model(std::vector<double>(60, 0.5)),
+                     {.log_z = {60 * std::log(2)}, .drawn = random_bits(200, 60, 0.5, 2)}};
+  const IsingMeasures measures = measure_ising(rows, fit, false, {});
+  EXPECT_EQ(measures.kl_shared, 0);
+  EXPECT_TRUE(measures.excess_is_biased);
 }
 
 TEST(IsingSubsetKl, CountsTheParityBlocksThatASubsetHoldsWhole) {
@@ -155,14 +238,15 @@ TEST(IsingSubsetKl, CountsTheParityBlocksThatASubsetHoldsWhole) {
   EXPECT_LT(kl.error, 0.04);
 }
 
-TEST(IsingHeldOut, ScoresRowsThatTheFitNeverSaw) {
-  BitMatrix states(10, 1);
-  for (const size_t row : {0, 1, 8, 9}) states.set(row, 0, true);
+TEST(IsingSubsets, GainWhatTheirCopiesShare) {
   Checkpoint checkpoint;
-  const IsingHeldOut score =
-      ising_held_out(states, {{0, 1, 2, 3, 4, 5, 6, 7}, {8, 9}}, {}, test_key(1), checkpoint);
-  EXPECT_TRUE(score.converged);
-  EXPECT_NEAR(score.cross_entropy.value, 2, 1e-9);
+  const BitMatrix states = noisy_copies(20000, 12, 0, 1);
+  const double one_bit = measure_information(states).entropy;
+  for (const SubsetFit& fit : fit_subsets(states, {}, 4, 2, test_key(1), checkpoint)) {
+    EXPECT_EQ(fit.units.size(), 4);
+    EXPECT_TRUE(fit.converged);
+    EXPECT_NEAR(fit.gain, 3 * one_bit, 0.005);
+  }
 }
 
 }  // namespace

@@ -1,10 +1,12 @@
 #include <gtest/gtest.h>
 
+#include "analysis/ising/enumeration.h"
 #include "analysis/ising/exact_fit.h"
 #include "analysis/ising/learning.h"
 #include "analysis/ising/measures.h"
 #include "analysis/ising/sampled_fit.h"
 #include "support/inputs.h"
+#include "support/instruction_sets.h"
 #include "support/interruptions.h"
 #include "support/ising_models.h"
 #include "system/threads.h"
@@ -28,7 +30,7 @@ class SampledIsing : public testing::Test {
  protected:
   const IsingModel planted = random_ising_model(20, 0.9, 1);
   const BitMatrix rows = plain_gibbs_rows(planted, 20000, 1);
-  const IsingTarget target{moments_of(rows), rows.rows(), 1};
+  const IsingTarget target{rows, 1};
   Checkpoint checkpoint;
 };
 
@@ -47,8 +49,8 @@ TEST_F(SampledIsing, CheckMeasuresTheTrueErrorOfAWrongModel) {
   IsingModel wrong = planted;
   add_scaled(wrong.terms, 0.08, random_ising_model(20, 1, 2).terms);
   const IsingCheck exact = check_exactly(wrong, target, 0, {});
-  const IsingCheck sampled =
-      check_by_sampling(wrong, target, rows, {8, 64, 10, 8}, 0, test_key(2), checkpoint);
+  const IsingCheck sampled = check_by_sampling(wrong, target, {target, rows}, rows, {8, 64, 10, 8},
+                                               0, test_key(2), checkpoint);
   EXPECT_GT(exact.moment_error, 2);
   EXPECT_NEAR(sampled.moment_error, exact.moment_error, sampled.moment_noise);
   // 81,920 nearly independent rows check 20,000.
@@ -56,24 +58,80 @@ TEST_F(SampledIsing, CheckMeasuresTheTrueErrorOfAWrongModel) {
   EXPECT_FALSE(sampled.converged());
 }
 
+TEST(SampledKPairwise, FitAndLogZAgreeWithTheExactOnes) {
+  Random random(test_key(1));
+  const IsingModel planted = with_count_terms(random_ising_model(20, 0.5, 1), 0.7);
+  const BitMatrix rows = Enumeration(planted, std::vector<double>(20, 0.5)).draw(20000, random);
+  const IsingTarget target(rows, 1, IsingFeatures::pairs_and_count);
+  Checkpoint checkpoint;
+  const IsingFit fit = fit_by_sampling(target, rows, {}, 0, test_key(1), checkpoint);
+  EXPECT_TRUE(fit.check.converged());
+  const IsingCheck exact = check_exactly(fit.model, target, 0, {});
+  EXPECT_LT(exact.moment_error, 0.3);
+  EXPECT_LT(exact.worst_moment, 1);
+  EXPECT_NEAR(fit.check.log_z.value, exact.log_z.value, 3 * fit.check.log_z.error);
+}
+
+TEST(SampledIsingCheck, SeesAMissedPopulationRateThatNoPairShowsAndSteeringMendsIt) {
+  const BitMatrix rows = random_bits(10000, 100, 0.03, 1);
+  const IsingTarget target(rows, 1);
+  const CollectiveModes modes(target, rows);
+  Checkpoint checkpoint;
+  const auto check = [&](const IsingModel& model) {
+    return check_by_sampling(model, target, modes, rows, {8, 32, 16, 2}, 32768, test_key(1),
+                             checkpoint);
+  };
+  IsingModel model = ising_fit_of(rows).model;
+  for (size_t i = 0; i < 100; ++i) model.terms.pairs(i, i) -= 0.03;
+  const IsingCheck quiet = check(model);
+  EXPECT_LT(quiet.moment_error, 1);
+  EXPECT_FALSE(quiet.converged());
+  const IsingCheck mended = check(modes.steered(model, quiet.drawn, quiet.collective_misses));
+  EXPECT_TRUE(mended.converged());
+  const auto rate = [](const BitMatrix& states) {
+    return static_cast<double>(count_ones(states.words())) / static_cast<double>(states.rows());
+  };
+  EXPECT_NEAR(rate(mended.drawn), rate(rows), 4 * std::sqrt(3.0 / 32768));
+}
+
+TEST(IsingFit, HasTheSameBitsOnEachInstructionSet) {
+  const BitMatrix rows = noisy_copies(2000, 12, 0.2, 1);
+  for (const IsingFeatures features : {IsingFeatures::pairs, IsingFeatures::pairs_and_count}) {
+    const IsingTarget target(rows, 1, features);
+    expect_same_on_each_instruction_set([&] {
+      Checkpoint checkpoint;
+      IsingModel model =
+          learn_by_sampling(target, target.start(), {20, {2, 4, 2, 1}}, {}, checkpoint);
+      const CollectiveModes modes(target, rows);
+      const IsingCheck check =
+          check_by_sampling(model, target, modes, rows, {1, 4, 2, 1}, 2048, {}, checkpoint);
+      model = modes.steered(model, check.drawn, check.collective_misses);
+      return std::pair(bytes_of_fit({model, check}),
+                       bytes_of_fit(ising_fit_of(rows, {.features = features})));
+    });
+  }
+}
+
 TEST(SampledIsingCheck, DrawsRowsFromTheModel) {
   const IsingModel model = random_ising_model(7, 0.7, 2);
   const BitMatrix rows = plain_gibbs_rows(model, 1000, 1);
   Checkpoint checkpoint;
-  const IsingCheck check = check_by_sampling(model, {moments_of(rows), 1000, 1}, rows,
-                                             {8, 16, 8, 8}, 32771, test_key(1), checkpoint);
+  const IsingTarget target(rows, 1);
+  const IsingCheck check = check_by_sampling(model, target, {target, rows}, rows, {8, 16, 8, 8},
+                                             32771, test_key(1), checkpoint);
   EXPECT_EQ(check.drawn.rows(), 32771);
   EXPECT_LT(chi_square_excess(check.drawn, PlainIsingSums(model).probabilities), 4);
 }
 
 TEST(SampledIsingCheck, ExposesAModeThatChainsStartedAtTheDataWouldNeverLeave) {
   // All 30 units on weighs e^6 times all off, and between them lies a barrier of over 40 nats.
-  IsingModel model{Matrix<double>(30, 30, 0.4)};
-  for (size_t i = 0; i < 30; ++i) model.terms(i, i) = 0.2 - 0.4 * 29 / 2;
+  IsingModel model{{Matrix<double>(30, 30, 0.4)}};
+  for (size_t i = 0; i < 30; ++i) model.terms.pairs(i, i) = 0.2 - 0.4 * 29 / 2;
   const BitMatrix rows = noisy_copies(2000, 30, 0.003, 1);
   Checkpoint checkpoint;
-  const IsingCheck check = check_by_sampling(model, {moments_of(rows), 2000, 1}, rows,
-                                             {8, 128, 8, 2}, 0, test_key(1), checkpoint);
+  const IsingTarget target(rows, 1);
+  const IsingCheck check = check_by_sampling(model, target, {target, rows}, rows, {8, 128, 8, 2}, 0,
+                                             test_key(1), checkpoint);
   EXPECT_GT(check.moment_error, 40);
 }
 
@@ -110,8 +168,8 @@ TEST(SampledIsingFit, ConvergesWithDuplicatedAndConstantColumns) {
     EXPECT_NEAR(spins.fields[7], std::log(10001) / 2, 1e-9);
     // Three columns carry nothing, and each parameter fits half a nat of noise in all.
     const auto free = static_cast<double>(units - 3);
-    EXPECT_NEAR(cross_entropy(fit, moments_of(rows)).value,
-                free - free * (free + 1) / 4 / 5000 / std::log(2), 0.02);
+    EXPECT_NEAR(cross_entropy(fit, rows).value, free - free * (free + 1) / 4 / 5000 / std::log(2),
+                0.02);
   }
 }
 

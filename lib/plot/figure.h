@@ -75,7 +75,8 @@ struct Figure {
   std::string title;
   std::string caption;
   std::vector<Panel> panels;
-  size_t columns = 2;  ///< At most: panels with many names get a line each.
+  size_t columns = 2;       ///< At most: panels with many names get a line each.
+  bool opens_page = false;  ///< Only the first figure may. It is also drawn stacked, for phones.
 };
 
 /// Whether it is a line across or up its panel.

@@ -52,19 +52,19 @@ void run_gnuplot(std::vector<std::string> scripts, const std::filesystem::path& 
 }
 
 /// Makes `folder` with a script that draws into it, and returns the script's path.
-std::string write_script(const Figure& figure, const std::filesystem::path& folder) {
+std::string write_script(const std::string& script, const std::filesystem::path& folder) {
   std::filesystem::create_directory(folder);
   std::ofstream out(folder / "script");
-  out << "reset\ncd " << gnuplot_string(folder.string()) << '\n'
-      << gnuplot_script(figure) << std::flush;
+  out << "reset\ncd " << gnuplot_string(folder.string()) << '\n' << script << std::flush;
   if (!out) fail("cannot write in {}: {}", folder.string(), std::strerror(errno));
   return folder / "script";
 }
 
-Drawing read_drawing(const std::filesystem::path& folder) {
+Drawing read_drawing(const Figure& figure, const std::filesystem::path& folder) {
   Drawing drawing{read_file(folder / "figure.pdf"), read_file(folder / "figure.svg")};
   // Browsers would blur the cells of a picture.
   drawing.svg.insert(drawing.svg.find("<svg") + 4, " style=\"image-rendering:pixelated\"");
+  if (figure.opens_page) drawing.stacked_svg = read_file(folder / "stacked/figure.svg");
   return drawing;
 }
 
@@ -78,12 +78,18 @@ std::vector<Drawing> draw_figures(std::span<const Figure> figures) {
       std::min(figures.size(), thread_count() + figures.size() / most_figures_a_process);
   parallel_for(processes, [&](size_t process) {
     std::vector<std::string> scripts;
-    for (size_t i = process; i < figures.size(); i += processes)
-      scripts.push_back(write_script(figures[i], folder / figures[i].name));
+    for (size_t i = process; i < figures.size(); i += processes) {
+      const Figure& figure = figures[i];
+      scripts.push_back(write_script(gnuplot_script(figure), folder / figure.name));
+      if (figure.opens_page)
+        scripts.push_back(
+            write_script(gnuplot_script(figure, true), folder / figure.name / "stacked"));
+    }
     run_gnuplot(scripts, folder / fmt::format("{}.log", process));
   });
   std::vector<Drawing> drawings;
-  for (const Figure& figure : figures) drawings.push_back(read_drawing(folder / figure.name));
+  for (const Figure& figure : figures)
+    drawings.push_back(read_drawing(figure, folder / figure.name));
   return drawings;
 }
 

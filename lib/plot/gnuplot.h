@@ -8,10 +8,11 @@
 
 namespace abstrata {
 
-/// The content of a figure's two files.
+/// The content of a figure's files.
 struct Drawing {
   std::string pdf;
   std::string svg;
+  std::string stacked_svg;  ///< Of a figure that opens the page.
 };
 
 /// Runs the gnuplot on PATH, on all threads, and refuses if there is none.

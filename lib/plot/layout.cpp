@@ -47,7 +47,10 @@ void draw_traces(Canvas& canvas, const Panel& panel, const PlotBox& box, const A
 }
 
 void draw_plot(Canvas& canvas, const Panel& panel, const PlotBox& cell) {
-  const AxisScale x = scale_around(panel.x, positions_in(panel), cell.width / 42);
+  AxisScale x = scale_around(panel.x, positions_in(panel), cell.width / 42);
+  // Long numbers would touch.
+  if (!x.named && tick_label_room(x) * x.ticks.size() > 0.7 * cell.width)
+    x = scale_around(panel.x, positions_in(panel), cell.width / 64);
   const AxisScale y = scale_around(panel.y, heights_in(panel), 7);
   const PlotBox box = box_within(cell, x, y, 14);
   draw_traces(canvas, panel, box, x, y);
@@ -185,20 +188,21 @@ PlotBox cell_for(const Panel& panel, size_t columns) {
 
 }  // namespace
 
-std::string gnuplot_script(const Figure& figure) {
+std::string gnuplot_script(const Figure& figure, bool stacked) {
+  const size_t columns = stacked ? 1 : figure.columns;
   PlotBox cell;
   for (const Panel& panel : figure.panels) {
-    const PlotBox wanted = cell_for(panel, figure.columns);
+    const PlotBox wanted = cell_for(panel, stacked ? 2 : columns);
     cell = {0, 0, std::max(cell.width, wanted.width), std::max(cell.height, wanted.height)};
   }
-  const size_t rows = (figure.panels.size() + figure.columns - 1) / figure.columns;
-  const double width = cell.width * figure.columns;
+  const size_t rows = (figure.panels.size() + columns - 1) / columns;
+  const double width = cell.width * columns;
   const LegendLayout legend = lay_out_legend(figure, width);
   Canvas canvas(width, cell.height * rows + legend.height);
   for (size_t i = 0; i < figure.panels.size(); ++i) {
     const Panel& panel = figure.panels[i];
-    const size_t rows_below = rows - 1 - i / figure.columns;
-    cell.left = cell.width * (i % figure.columns);
+    const size_t rows_below = rows - 1 - i / columns;
+    cell.left = cell.width * (i % columns);
     cell.bottom = legend.height + cell.height * rows_below;
     const std::string letter = figure.panels.size() > 1 ? "(" + panel_letter(i) + ") " : "";
     canvas.text(letter + panel.title, cell.left + 8, cell.top() - text_line, "left",

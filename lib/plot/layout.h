@@ -7,6 +7,7 @@
 namespace abstrata {
 
 /// Puts the panels in a grid with one legend below. The script writes figure.pdf and figure.svg.
-std::string gnuplot_script(const Figure& figure);
+/// `stacked` puts them in one narrow column instead.
+std::string gnuplot_script(const Figure& figure, bool stacked = false);
 
 }  // namespace abstrata

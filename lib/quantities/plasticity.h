@@ -8,7 +8,7 @@ namespace abstrata::plasticity {
 inline const Kind kind{"plasticity"};
 
 inline const auto rms = kind.scalar("plasticity.rms", "typical change of a weight", Unit::number,
-                                    {.headline = "weight change"});
+                                    {.headline = "change"});
 inline const auto relative =
     kind.scalar("plasticity.relative", "change of the weights over their size", Unit::number);
 inline const auto cosine =

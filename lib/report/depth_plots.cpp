@@ -81,7 +81,9 @@ Panel DepthPlots::bands(std::string title, std::string label, const Quantity& lo
       if (top == tops.end() || low.flags.contains(Flag::unconverged) ||
           top->flags.contains(Flag::unconverged))
         continue;
-      band.push_back({.x = low.x, .y = low.y, .upper = top->y});
+      band.push_back({.x = low.x,
+                      .y = low.y - std::fmax(low.error, 0),
+                      .upper = top->y + std::fmax(top->error, 0)});
     }
     return band;
   });

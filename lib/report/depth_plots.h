@@ -24,7 +24,8 @@ struct DepthPlots {
   /// `first` less `second` within each seed, with a line at 0.
   Panel difference(std::string title, std::string label, const Quantity& first,
                    const Quantity& second) const;
-  /// From the mean of `lower` to that of `upper`, in the layers where both are known and converged.
+  /// From `lower` to `upper`, each moved out by its standard error, in the layers where both are
+  /// known and converged.
   Panel bands(std::string title, std::string label, const Quantity& lower,
               const Quantity& upper) const;
   /// The caption gets a note on error bars and widths.

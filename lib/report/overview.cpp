@@ -7,6 +7,13 @@
 #include <tuple>
 
 #include "core/text.h"
+#include "quantities/content.h"
+#include "quantities/data.h"
+#include "quantities/hfm.h"
+#include "quantities/information.h"
+#include "quantities/ising.h"
+#include "quantities/models.h"
+#include "quantities/plasticity.h"
 #include "quantities/relations.h"
 #include "report/tables.h"
 #include "report/topic.h"
@@ -44,10 +51,11 @@ struct HeadlineCell {
   std::string text() const {
     if (lower == nullptr && upper == nullptr) return plain == nullptr ? "" : headline_value(*plain);
     std::set<Flag> flags;
-    // Rounded outwards, so that they are still bounds.
+    // Moved out by their errors and rounded outwards, so that no digit claims too much.
     const auto end = [&](const Average& bound, bool up) {
       flags.insert(bound.flags.begin(), bound.flags.end());
-      const double hundredths = 100 * bound.shown().value;
+      const Estimate shown = bound.shown();
+      const double hundredths = 100 * (shown.value + (up ? 1 : -1) * std::fmax(shown.error, 0));
       return fmt::format("{:.2f}",
                          (up ? std::ceil(hundredths) : std::floor(hundredths)) / 100 + 0.);
     };
@@ -85,27 +93,34 @@ std::string explain_headings(const std::vector<const Quantity*>& shown) {
   std::string text = meanings.empty() ? "" : join(meanings, "; ") + ". ";
   for (const auto& [unit, headings] : by_unit)
     text += fmt::format("In {}: {}. ", unit, join(headings));
-  return text + (has_bounds ? "A range, ≤ or ≥ gives bounds that hold at any width." : "");
+  return text + (has_bounds ? "Ranges, ≤ and ≥ are bounds, widened by their standard errors." : "");
 }
 
-/// Information first, then by kind and as declared, whatever order the tasks had.
+/// What the claims rest on comes first, since the last columns may find no room.
 std::vector<const Quantity*> headline_quantities(const std::vector<const Series*>& chosen) {
+  std::vector<std::string> first;
+  for (const Quantity* quantity :
+       {&information::entropy, &hfm::kl, &models::ising.kl_lower, &hfm::g, &hfm::k,
+        &plasticity::rms, &labels::accuracy, &ising::excess}) {
+    first.push_back(HeadlineCell::heading_of(*quantity));
+  }
   std::vector<const Quantity*> shown;
   for (const Series* series : chosen) {
     for (const Average& average : series->averages) {
       if (is_headline(average)) position_or_append(shown, &average.declared());
     }
   }
-  std::ranges::stable_sort(
-      shown, {}, [](const Quantity* one) { return std::pair(!one->per_unit(), one->kind); });
+  std::ranges::stable_sort(shown, {}, [&](const Quantity* one) {
+    return std::pair(std::ranges::find(first, HeadlineCell::heading_of(*one)) - first.begin(),
+                     one->kind);
+  });
   return shown;
 }
 
 /// A column for each headline, and a row for each layer of each series. A retrained network adds
 /// columns to the rows of the network that it came from.
-Passage headline_table(const std::vector<const Series*>& chosen) {
-  const std::vector<const Quantity*> shown = headline_quantities(chosen);
-  if (shown.empty()) return {};
+Passage tabulate_headlines(const std::vector<const Series*>& chosen,
+                           const std::vector<const Quantity*>& shown) {
   using Row = std::tuple<int64_t, std::string, int64_t>;
   std::map<Row, std::map<size_t, HeadlineCell>> cells;
   std::vector<std::string> headings;
@@ -126,21 +141,39 @@ Passage headline_table(const std::vector<const Series*>& chosen) {
       }
     }
   }
-  const auto labels = [&](const std::string& layer, const std::string& name,
-                          const std::string& width) {
+  const auto row_labels = [&](const std::string& layer, const std::string& name,
+                              const std::string& width) {
     if (!chosen[0]->has_layers()) return std::vector{name, width};
     return names.size() > 1 ? std::vector{layer, name, width} : std::vector{layer, width};
   };
-  Table table{{labels("layer", "data", chosen[0]->has_layers() ? "units" : "columns")}};
+  Table table{{row_labels("layer", "data", chosen[0]->has_layers() ? "units" : "columns")}};
   table.labels = table.rows[0].size();
   table.rows[0].insert(table.rows[0].end(), headings.begin(), headings.end());
   for (auto& [where, row] : cells) {
     const auto& [layer, name, width] = where;
     table.rows.push_back(
-        labels(layer == 0 ? "data" : std::to_string(layer), name, std::to_string(width)));
+        row_labels(layer == 0 ? "data" : std::to_string(layer), name, std::to_string(width)));
     for (size_t i = 0; i < headings.size(); ++i) table.rows.back().push_back(row[i].text());
   }
   return {{join(titles, "; ")}, std::move(table), {explain_headings(shown)}};
+}
+
+/// With as many headlines as fit side by side.
+Passage headline_table(const std::vector<const Series*>& chosen) {
+  std::vector<const Quantity*> shown = headline_quantities(chosen);
+  std::vector<std::string> left_out;
+  while (!shown.empty()) {
+    Passage passage = tabulate_headlines(chosen, shown);
+    const std::string last = HeadlineCell::heading_of(*shown.back());
+    if (fits_page(passage.table) || last == HeadlineCell::heading_of(*shown.front())) {
+      if (!left_out.empty()) passage.below.back() += " No room here for: " + join(left_out) + ".";
+      return passage;
+    }
+    left_out.insert(left_out.begin(), last);
+    std::erase_if(shown,
+                  [&](const Quantity* one) { return HeadlineCell::heading_of(*one) == last; });
+  }
+  return {};
 }
 
 Passage headline_list(const Series& series) {
@@ -205,16 +238,22 @@ std::vector<Passage> comparisons(const Pool& pool, std::span<const Series> all) 
 std::vector<Passage> overview(const Pool& pool, std::span<const Series> all) {
   std::vector<const Series*> ordinary;
   for (const Series& series : all) {
-    if (!series.is_control()) ordinary.push_back(&series);
+    if (!series.is_control() && !DataName::parse(series.data).is_control())
+      ordinary.push_back(&series);
   }
+  const bool has_networks = std::ranges::any_of(ordinary, &Series::has_layers);
   Passage answers;
   std::vector<const Series*> layered;
   std::vector<const Series*> flat;
   std::vector<Passage> own_tables;
   for (const Series* series : ordinary) {
-    (series->has_layers() ? layered : flat).push_back(series);
     const auto found =
         series->has_layers() ? std::vector<std::string>{} : answers_about(pool, *series);
+    // Beside networks, a data set that nothing was asked of only serves for retraining.
+    if (has_networks && !series->has_layers() && found.empty() &&
+        series->find(data::rows) != nullptr)
+      continue;
+    (series->has_layers() ? layered : flat).push_back(series);
     for (const std::string& answer : found)
       answers.above.push_back(ordinary.size() == 1 ? answer : series->name() + ": " + answer);
     // With neither an answer nor a headline, its tables are all that there is to show.

@@ -42,7 +42,14 @@ details[open] summary { font-weight: bold }
 .verdicts td.measured { border-left-color: #e69f00 }
 .verdicts td.refuted { border-left-color: #8c2d04 }
 figure { margin: 2.5em 0; break-inside: avoid }
+picture { display: block; overflow-x: auto }
 img { max-width: 100% }
+/* Shrunk to fit, a grid could not be read: a panel fills the screen, and the grid scrolls. */
+@media (max-width: 640px) {
+  body { margin-top: 1em }
+  .wide img { max-width: none; zoom: .72 }
+  .wide figcaption::before { content: "Scroll sideways for the rest. "; font-style: italic }
+}
 figcaption, nav.figures { font-size: 14px }
 pre { font-size: 13px; line-height: 1.35; overflow-x: auto; background: #f6f6f6; padding: 1em }
 )";
@@ -126,12 +133,21 @@ std::string figure_links_html(std::span<const Figure> figures) {
 
 /// As images, the drawings cannot clash over the names of their parts.
 std::string figure_html(const Figure& figure, const Drawing& drawing) {
+  const auto address = [](const std::string& svg) {
+    return "data:image/svg+xml;base64," + base64_of(svg);
+  };
+  const bool is_wide =
+      !figure.opens_page && (figure.columns > 1 || !figure.panels[0].x.names.empty());
+  const std::string for_phones =
+      figure.opens_page ? fmt::format("<source media=\"(max-width: 640px)\" srcset=\"{}\">",
+                                      address(drawing.stacked_svg))
+                        : "";
   return fmt::format(
-      "<figure id=\"{0}\"><h3>{1}</h3>\n<img alt=\"{1}\" src=\"data:image/svg+xml;base64,{2}\">\n"
+      "<figure id=\"{0}\"{5}><h3>{1}</h3>\n<picture>{4}<img alt=\"{1}\" src=\"{2}\"></picture>\n"
       "<figcaption>{3} <a href=\"{0}.pdf\">PDF</a> <a href=\"{0}.svg\">SVG</a> "
       "<a href=\"{0}.csv\">CSV</a></figcaption></figure>\n",
-      file_name_part(figure.name), html_text(figure.title), base64_of(drawing.svg),
-      html_text(figure.caption));
+      file_name_part(figure.name), html_text(figure.title), address(drawing.svg),
+      html_text(figure.caption), for_phones, is_wide ? " class=\"wide\"" : "");
 }
 
 std::string tables_html(const Pool& pool, const Measurements& measurements) {
@@ -200,11 +216,13 @@ void print_page(const Pool& pool, const Measurements& measurements, std::span<co
       "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n{2}<nav>{3}</nav>\n",
       html_text(title_of(pool)), page_style, progress_html(measure_progress(pool), warnings.size()),
       links);
+  if (!figures.empty() && figures[0].opens_page) out << figure_html(figures[0], drawings[0]);
   for (const auto& [heading, html] : sections) {
     out << fmt::format("<h2 id=\"{0}\">{0}</h2>\n", heading) << html;
     // One at a time, since they are nearly all of the page.
-    for (size_t i = 0; heading == "Figures" && i < figures.size(); ++i)
-      out << figure_html(figures[i], drawings[i]);
+    for (size_t i = 0; heading == "Figures" && i < figures.size(); ++i) {
+      if (!figures[i].opens_page) out << figure_html(figures[i], drawings[i]);
+    }
   }
   out << "</body>\n</html>\n";
 }

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "quantities/controls.h"
 #include "quantities/data.h"
+#include "quantities/relations.h"
 #include "report/overview.h"
 #include "report/tables.h"
 #include "report/warnings.h"
@@ -29,7 +30,8 @@ void print_rulings(std::span<const Verdict> verdicts, std::ostream& out) {
   if (verdicts.empty()) return;
   out << "\nVerdicts on the claims of Caputo and Marsili\n";
   const bool has_one_subject = std::ranges::all_of(verdicts, [&](const Verdict& verdict) {
-    return subject_of(verdict) == subject_of(verdicts[0]);
+    return verdict.against.empty() && verdict.variant == verdicts[0].variant &&
+           DataName::parse(verdict.data).first == verdicts[0].data;
   });
   for (auto verdict = verdicts.begin(); verdict != verdicts.end();) {
     const Claim& claim = verdict->claim;
@@ -39,8 +41,11 @@ void print_rulings(std::span<const Verdict> verdicts, std::ostream& out) {
     const std::string heading = fmt::format("{}. {}", claim.number, claim.statement);
     if (!has_one_subject) print_paragraph(heading, 2, 4, out);
     for (const auto& [ruling, names] : subjects) {
-      print_paragraph(fmt::format("{}: {}.", has_one_subject ? heading : join(names), ruling),
-                      has_one_subject ? 2 : 6, 4, out);
+      const std::string subject =
+          names[0] == subject_of(verdicts[0]) ? "" : " (" + join(names) + ")";
+      print_paragraph(
+          fmt::format("{}: {}.", has_one_subject ? heading + subject : join(names), ruling),
+          has_one_subject ? 2 : 6, 4, out);
     }
   }
   std::set<std::string> caveats;

@@ -160,7 +160,8 @@ std::vector<std::string> table_legend(std::span<const Series> all) {
                           [](const Series& one) { return !one.seeds.empty() && one.blocks; })) {
     lines.emplace_back(
         "Blocks of rows stand in for seeds: a value is that of all rows, ± the standard "
-        "error over blocks. Verdicts rest on the blocks.");
+        "error over blocks (their standard deviation, where each has its own subset of the units). "
+        "Verdicts rest on the blocks.");
   }
   if (seeds_are_lacking) lines.emplace_back("(2): only 2 seeds have this value.");
   for (std::string& line : flag_legend(flags)) lines.push_back(std::move(line));

@@ -28,14 +28,19 @@ void print_columns(const Table& table, std::span<const size_t> widths, size_t fi
   }
 }
 
-void print_table(const Table& table, std::ostream& out) {
-  if (table.rows.empty()) return;
+std::vector<size_t> column_widths(const Table& table) {
   std::vector<size_t> widths(table.rows.front().size());
   for (const auto& row : table.rows) {
     for (size_t i = 0; i < widths.size(); ++i) {
       widths[i] = std::clamp(displayed_length(row[i]), widths[i], widest_cell);
     }
   }
+  return widths;
+}
+
+void print_table(const Table& table, std::ostream& out) {
+  if (table.rows.empty()) return;
+  const std::vector<size_t> widths = column_widths(table);
   size_t label_width = 0;
   for (size_t i = 0; i < table.labels; ++i) label_width += column_gap + widths[i];
   for (size_t first = table.labels; first < widths.size();) {
@@ -49,6 +54,12 @@ void print_table(const Table& table, std::ostream& out) {
 }
 
 }  // namespace
+
+bool fits_page(const Table& table) {
+  size_t used = 0;
+  for (const size_t width : column_widths(table)) used += column_gap + width;
+  return used <= page_width;
+}
 
 void print_passage(const Passage& passage, std::ostream& out) {
   for (const std::string& text : passage.above) print_paragraph(text, column_gap, 2, out);

@@ -26,6 +26,9 @@ constexpr size_t page_width = 100;
 /// below, after the labels again.
 void print_passage(const Passage& passage, std::ostream& out);
 
+/// Whether all its columns can stand side by side.
+bool fits_page(const Table& table);
+
 /// Wraps `text` to the page. Lines after the first are indented by `hanging` more.
 void print_paragraph(const std::string& text, size_t indent, size_t hanging, std::ostream& out);
 

@@ -35,7 +35,7 @@ estimators = ["plain", "sparse"]
 successes = 3
 trials = 10
 """
-BY_DEPTH = {"hfm-distance", "hfm-criticality", "invariances", "relevance"}
+BY_DEPTH = {"overview", "hfm-distance", "hfm-criticality", "invariances", "relevance"}
 OF_NETWORKS = {"learning", "filters", "samples"}
 
 
@@ -248,14 +248,17 @@ def test_users_text_stays_text():
 
 def test_only_an_earlier_reports_files_are_replaced():
     abstrata("rate", 3, 10, "-o", "rate.h5")
-    summary("rate.h5", "--report", "out")
+    abstrata("rate", 9, 10, "-o", "earlier.h5")
+    summary("earlier.h5", "--report", "out")
     (name,) = figures()
     Path("out/notes.txt").write_text("mine")
-    Path(f"out/{name}.csv").write_text("stale")
     summary("rate.h5", "--report", "out")
     assert Path("out/notes.txt").read_text() == "mine"
     curve = points(name).query("series == 'posterior'")
     assert np.allclose(curve.y, 1320 * curve.x**3 * (1 - curve.x) ** 7)
+    Path(f"out/{name}.csv").write_text("edited")
+    assert "has changed" in summary("rate.h5", "--report", "out", code=2).stderr
+    assert Path(f"out/{name}.csv").read_text() == "edited"
 
     Path("own").mkdir()
     Path(f"own/{name}.csv").write_text("mine")

@@ -48,10 +48,13 @@ Figure criticality_figure(const DepthPlots& plots) {
 
 Figure invariances_figure(const DepthPlots& plots) {
   const std::string k = "Free features k (units)";
+  Panel layers = plots.panel("Layers", k, hfm::k);
+  Panel shuffled = plots.panel("Null: columns shuffled", k, hfm::k_shuffled);
+  share_heights({&layers, &shuffled});
   return plots.figure(
       "invariances", "Invariances (the paper's Fig. 4)",
       "The number k of free features in each layer's best HFM, and the controls of claim 5.",
-      {plots.panel("Layers", k, hfm::k), plots.panel("Null: columns shuffled", k, hfm::k_shuffled),
+      {layers, shuffled,
        plots.difference("Layers less the null", "Difference in k (units)", hfm::k, hfm::k_shuffled),
        plots.panel("Cross-check: as a share of the width", "k / width", hfm::k, Divisor::width)});
 }

@@ -93,6 +93,13 @@ std::string hfm_answer(SeriesText& text) {
   std::string answer = fmt::format(
       "The rows lie {} bits a unit from the best HFM, and {} once their columns are shuffled.",
       text.cell(hfm::kl), text.cell(hfm::kl_shuffled));
+  // The shuffled distance is exact, so it cannot be set beside a biased one.
+  if (text.find(hfm::kl)->flags.contains(Flag::undersampled)) {
+    answer = fmt::format(
+        "Counting states puts the rows {} bits a unit from the best HFM, an overestimate with so "
+        "few rows.",
+        text.cell(hfm::kl));
+  }
   if (!text.has(hfm::held_out)) return answer;
   const double gain = text.value(hfm::independent_held_out) - text.value(hfm::held_out);
   return fmt::format(

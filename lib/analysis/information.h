@@ -28,9 +28,6 @@ struct Information {
   /// Whether counting states biases a number by more than its standard error, in bits. The number
   /// is the entropy, or anything that it is added to or taken from.
   bool biased_beyond(double standard_error) const;
-
-  /// Whether a KL divergence from these frequencies is mostly lack of samples.
-  bool undersampled() const { return unseen > 0.25; }
 };
 
 Information measure_information(const BitMatrix& states);

@@ -20,14 +20,13 @@ TEST(Information, FollowsItsDefinitionsOnAFewCounts) {
   EXPECT_DOUBLE_EQ(information.entropy, 1.75);
   EXPECT_DOUBLE_EQ(information.relevance, 1.5);
   EXPECT_DOUBLE_EQ(information.unseen, 0.25);
-  EXPECT_FALSE(information.undersampled());
 }
 
 TEST(Information, RowsThatAllDifferHaveTheGreatestEntropyAndNoRelevance) {
   const Information information = measure_information(random_bits(1024, 300, 0.5, 1));
   EXPECT_DOUBLE_EQ(information.entropy, 10);
   EXPECT_EQ(information.relevance, 0);
-  EXPECT_TRUE(information.undersampled());
+  EXPECT_TRUE(information.biased_beyond(information.error));
 }
 
 TEST(Information, EstimatesItsOwnBiasAndError) {

@@ -5,7 +5,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from programs import abstrata, csv_rows, summary, write_images
+from programs import TEST_DATA, abstrata, csv_rows, needs_test_data, summary, value, write_images
 from scipy import special, stats
 
 
@@ -74,15 +74,39 @@ def test_a_test_file_is_what_every_model_is_scored_on():
     means = (train.sum(0) + 0.5) / 401
     costs = -np.log2(np.where(test, means, 1 - means)).sum(1)
     assert found["models.independent"] == pytest.approx((costs.mean(), stats.sem(costs)))
-    for name in ("models.hfm", "autoregressive.held_out"):
+    for name in ("models.hfm", "models.ising", "autoregressive.held_out"):
         assert found[name][0] > 6
+
+
+def test_ising_and_models_share_their_fit_and_wide_layers_can_go_without():
+    write_images("images.idx", side=4)
+    Path("study.toml").write_text("""
+        data.a.source = "images.idx"
+        network.layers = [12, 6]
+        training.epochs = 2
+        analysis.run = ["models"]
+        models.ising_width = 6
+        controls.run = []
+    """)
+    abstrata("run", "study.toml", "--threads", 1)
+    before = csv_rows(summary("study.h5", "--csv").stdout)
+    assert {row["layer"] for row in before if row["quantity"] == "ising.kl_lower"} == {"2"}
+    more = ["--set", "models.ising_width=12", "--set", "analysis.run=['models','ising','hfm']"]
+    abstrata("run", "study.toml", "--threads", 1, *more)
+    rows = csv_rows(summary("study.h5", "--csv").stdout)
+    assert all(row in rows for row in before)
+    for layer in (1, 2):
+        for model in ("independent", "hfm", "ising"):
+            assert value(rows, f"models.{model}", layer=layer) == pytest.approx(
+                value(rows, f"{model}.held_out", layer=layer), rel=1e-9
+            )
 
 
 @pytest.mark.parametrize("columns", [[[0, 1] * 5], [[1] * 10], [[0] * 10, [0, 1] * 5, [1] * 10]])
 def test_one_column_and_constant_columns_give_finite_answers(columns):
     np.save("bits.npy", np.array(columns, bool).T)
     found = models_of("bits.npy")
-    assert "hfm.kl_lower" in found and np.isfinite(list(found.values())).all()
+    assert "ising.kl_lower" in found and np.isfinite(list(found.values())).all()
 
 
 @pytest.mark.parametrize(
@@ -99,3 +123,11 @@ def test_bounds_without_a_network_points_to_models():
         'data.a.source = "images.idx"\nnetwork.layers = []\nanalysis.run = ["bounds"]'
     )
     assert '"models"' in abstrata("run", "study.toml", code=2).stderr
+
+
+@needs_test_data
+def test_the_autoregressive_model_beats_the_pairwise_one_on_a_survey():
+    files = [TEST_DATA / "density" / f"nltcs.{part}.data.gz" for part in ("train", "test")]
+    found = models_of(files[0], "--test", files[1])
+    assert found["ising.kl_lower"][0] > 3 * found["ising.kl_lower"][1]
+    assert 0.95 < found["ising.share_upper"][0] < 1

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "analysis/hfm/hfm.h"
+#include "analysis/ising/fit.h"
 #include "analysis/models/independent.h"
 #include "analysis/models/row_means.h"
 
@@ -80,7 +81,10 @@ const Rung& best_of(const std::vector<Rung>& rungs, const std::vector<Rung>& mix
 /// 1 - `kl` / `whole`: the divergences from `truth` of `rung` and of `independent`.
 std::optional<Estimate> captured_share(const Rung& rung, const Rung& independent, const Rung& truth,
                                        Estimate kl, Estimate whole, const PairedRows& paired) {
-  if (!(whole.value > 3 * whole.error + 1e-6)) return std::nullopt;
+  constexpr size_t fewest_rows = 20;  // With fewer, an error may be far too small by chance.
+  if (rung.costs.size() < fewest_rows || !(whole.value > 3 * whole.error + 1e-6)) {
+    return std::nullopt;
+  }
   const double missed = kl.value / whole.value;
   if (&rung == &truth) return Estimate{1, 0};
   const Rung residuals = PairedRows::minus(PairedRows::minus(rung, truth),
@@ -103,6 +107,14 @@ Rung hfm_rung(const BitMatrix& fitted, const BitMatrix& scored, GaugeRule rule,
   const HfmMeasure measure = measure_hfm(IndexedStates::from_rows(fitted), rule, checkpoint);
   return {hfm_costs(measure.fits[0].model, measure.gauge, scored),
           hfm_costs(measure.fits[0].model, measure.gauge, fitted), 1};
+}
+
+Rung ising_rung(const IsingModel& model, Estimate log_z, const BitMatrix& fitted,
+                const BitMatrix& scored) {
+  const size_t varying = columns_that_vary(fitted).size();
+  return {ising_costs(model, log_z.value, scored), ising_costs(model, log_z.value, fitted),
+          model.units() + varying * (varying - 1) / 2 + model.terms.counts.size(),
+          in_bits(log_z).error};
 }
 
 Ladder compare_rungs(const std::vector<Rung>& rungs, const std::optional<EntropyBounds>& bounds,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "analysis/hfm/gauge_search.h"
+#include "analysis/ising/model.h"
 #include "analysis/models/bounds.h"
 
 namespace abstrata {
@@ -21,6 +22,10 @@ Rung independent_rung(const BitMatrix& fitted, const BitMatrix& scored);
 /// The HFM at k = 0, in the gauge that `rule` finds on the fitted rows.
 Rung hfm_rung(const BitMatrix& fitted, const BitMatrix& scored, GaugeRule rule,
               Checkpoint& checkpoint);
+
+/// `log_z` is in nats.
+Rung ising_rung(const IsingModel& model, Estimate log_z, const BitMatrix& fitted,
+                const BitMatrix& scored);
 
 /// How far a family of models is from the source of the rows, in bits.
 struct RungMeasures {

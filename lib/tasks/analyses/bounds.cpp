@@ -9,6 +9,7 @@
 #include "plan/selection.h"
 #include "quantities/bounds.h"
 #include "statistics/held_out.h"
+#include "tasks/analyses/ising.h"
 #include "tasks/networks/train.h"
 
 namespace abstrata {
@@ -64,8 +65,7 @@ Outputs measure_bounds(const BoundsJob& job, const TaskContext& context) {
     }
     return log_odds_of(chains, machines.back().scale());
   };
-  const RowSplit split =
-      split_rows(layer.facts.rows, layer.facts.recording, layer.digest.with("held out"));
+  const RowSplit split = held_out_split(layer);
   const EntropyBounds found =
       bound_entropy({log_odds, job.most_passes(), layer.facts.recording}, *layer.bits(context),
                     split.held_out, context.checkpoint);

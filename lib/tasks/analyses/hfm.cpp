@@ -7,6 +7,7 @@
 #include "core/stopwatch.h"
 #include "plan/selection.h"
 #include "quantities/hfm.h"
+#include "tasks/analyses/ising.h"
 
 namespace abstrata {
 namespace {
@@ -94,8 +95,7 @@ Task hfm_task(const Layer& layer, const HfmKeys& keys) {
        hfm::degeneracy.room({octaves}), hfm::expected_degeneracy.room({octaves})}};
   task.cost = hfm_cost(layer.facts, 3);
   task.run = [layer, rule = keys.gauge](const TaskContext& context) {
-    const RowSplit split =
-        split_rows(layer.facts.rows, layer.facts.recording, layer.digest.with("held out"));
+    const RowSplit split = held_out_split(layer);
     return hfm_outputs(analyse_hfm(*layer.bits(context), rule, split, context.key.with("shuffle"),
                                    context.checkpoint));
   };

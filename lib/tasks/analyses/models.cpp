@@ -8,12 +8,22 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "plan/selection.h"
-#include "statistics/held_out.h"
 #include "tasks/analyses/bounds.h"
 #include "tasks/analyses/hfm.h"
+#include "tasks/analyses/ising.h"
 
 namespace abstrata {
 namespace {
+
+struct ModelsKeys {
+  static constexpr auto table = "models";
+  void declare(Keys& keys) {
+    keys.add("ising_width", ising_width, "leave the Ising model out of layers wider than this",
+             {.bounds = {0, most_autoregressive_units}, .effect = Effect::coverage});
+  }
+
+  size_t ising_width = most_autoregressive_units;
+};
 
 /// The rows that every model of a layer is fitted to, and those that it is scored on.
 struct ComparedRows {
@@ -23,8 +33,7 @@ struct ComparedRows {
   std::pair<BitMatrix, BitMatrix> read(const TaskContext& context) const {
     const std::shared_ptr<const BitMatrix> states = layer.bits(context);
     if (test) return {*states, *test->bits(context)};
-    const RowSplit split =
-        split_rows(layer.facts.rows, layer.facts.recording, layer.digest.with("held out"));
+    const RowSplit split = held_out_split(layer);
     return {select_rows(*states, split.fitted), select_rows(*states, split.held_out)};
   }
 
@@ -158,7 +167,30 @@ Task hfm_ladder_task(const Plan& plan, const LadderJob& job, const HfmKeys& keys
   return task;
 }
 
+/// A task apart, so that leaving a fit out or adding it changes no other number.
+Task ising_ladder_task(const Plan& plan, const LadderJob& job, TaskId fit_task,
+                       const models::Distances& distances, const models::Shares& shares) {
+  Task task = job.task(plan);
+  task.group += "_" + distances.name;
+  task.needs.push_back(fit_task);
+  task.definition.with("fit", plan.digest(fit_task));
+  task.run = [job, fit_task, &distances, &shares](const TaskContext& context) {
+    const IsingFit fit = read_ising_fit(context, fit_task);
+    const Ladder ladder =
+        job.compare(context, [&](const BitMatrix& fitted, const BitMatrix& scored) {
+          return ising_rung(fit.model, fit.check.log_z, fitted, scored);
+        });
+    const Flag flag = fit.check.converged() ? Flag::none : Flag::unconverged;
+    Outputs outputs;
+    add_distances(distances, ladder.rungs[1], outputs, flag);
+    add_shares(shares, ladder.rungs[1], outputs, flag);
+    return outputs;
+  };
+  return task;
+}
+
 void plan_models(Study& study) {
+  const auto keys = read_keys<ModelsKeys>(study.settings.table("models"));
   const auto hfm_keys = read_keys<HfmKeys>(study.settings.table("hfm"));
   const std::vector<Layer> layers = layers_to_measure(study, "models", Measures::bits_and_nulls);
   const std::map<std::string, TaskId> bounds = plan_bounds_of(study, layers);
@@ -168,6 +200,14 @@ void plan_models(Study& study) {
     job.flexible = plan.add(autoregressive_task(job.rows));
     if (bounds.contains(layer.group)) job.bounds = bounds.at(layer.group);
     plan.add(hfm_ladder_task(plan, job, hfm_keys));
+    if (layer.facts.columns > keys.ising_width) continue;
+    const TaskId fit = plan_ising_fit(study, layer, job.rows.test.has_value());
+    plan.add(ising_ladder_task(plan, job, fit, models::ising, models::ising_shares));
+    if (!fits_k_pairwise(study)) continue;
+    const TaskId with_count =
+        plan_ising_fit(study, layer, job.rows.test.has_value(), IsingFeatures::pairs_and_count);
+    plan.add(
+        ising_ladder_task(plan, job, with_count, models::k_pairwise, models::k_pairwise_shares));
   }
 }
 
@@ -175,7 +215,7 @@ const Registered<Planner> models_planner([] {
   return Planner{Stage::analyses,
                  "models",
                  plan_models,
-                 {},
+                 {keys_of<ModelsKeys>()},
                  {"Compares four models of the bits in a file on held-out rows.",
                   "train.csv --test test.csv",
                   {"test"}}};

@@ -106,9 +106,15 @@ count_ones(std::span<const uint64_t> words) {
 }
 
 std::vector<size_t> column_counts(const BitMatrix& bits) {
-  const BitMatrix columns = transposed(bits);
+  // In stretches of rows, so as not to hold a data set twice.
+  constexpr size_t stretch = 1 << 14;
   std::vector<size_t> counts(bits.columns());
-  for (size_t i = 0; i < counts.size(); ++i) counts[i] = count_ones(columns.row(i));
+  for (size_t first = 0; first < bits.rows(); first += stretch) {
+    BitMatrix rows(std::min(stretch, bits.rows() - first), bits.columns());
+    std::copy_n(bits.row(first).data(), rows.words().size(), rows.words().begin());
+    const BitMatrix columns = transposed(rows);
+    for (size_t i = 0; i < counts.size(); ++i) counts[i] += count_ones(columns.row(i));
+  }
   return counts;
 }
 

@@ -15,6 +15,20 @@ Layer held_layer(const std::string& name, std::string group, Samples samples, Sa
   return layer;
 }
 
+/// In stretches of rows, so that there is only the one copy.
+Array packed_states(const BitMatrix& bits) {
+  constexpr size_t stretch = 1 << 14;
+  Array states(data::states.room({bits.rows(), bytes_for(bits.columns())}).second);
+  auto next = states.bytes.begin();
+  for (size_t first = 0; first < bits.rows(); first += stretch) {
+    std::vector<size_t> rows(std::min(stretch, bits.rows() - first));
+    std::iota(rows.begin(), rows.end(), first);
+    const Matrix<uint8_t> packed = pack_bytes(select_rows(bits, rows));
+    next = std::ranges::copy(std::as_bytes(std::span(packed.values)), next).out;
+  }
+  return states;
+}
+
 Task data_set_task(const Layer& layer, const NewDataSet& set) {
   const SampleFacts& facts = layer.facts;
   std::map<std::string, ArrayShape> shapes;
@@ -22,7 +36,7 @@ Task data_set_task(const Layer& layer, const NewDataSet& set) {
   if (!set.labels.empty()) shapes.insert(data::labels.room({facts.rows}));
   Task task = facts_task(layer, shapes, [layer, labels = set.labels](const TaskContext& context) {
     std::map<std::string, Array> arrays;
-    if (layer.facts.binary) arrays.insert(data::states(pack_bytes(*layer.bits(context))));
+    if (layer.facts.binary) arrays[data::states.name] = packed_states(*layer.bits(context));
     if (!labels.empty()) arrays.insert(data::labels(labels));
     return arrays;
   });

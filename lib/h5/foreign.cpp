@@ -1,12 +1,17 @@
 #include "h5/foreign.h"
 
 #include <fmt/format.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <csignal>
 #include <cstring>
+#include <ctime>
 #include <deque>
+#include <functional>
+#include <future>
 #include <set>
 
 #include "h5/calls.h"
@@ -47,6 +52,29 @@ void queue_links(hid_t group, const std::string& path, std::deque<std::string>& 
     waiting.insert(type == H5L_TYPE_HARD ? waiting.begin() : waiting.end(),
                    fmt::format("{}/{}", path, name));
   }
+}
+
+double cpu_seconds(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+/// Aborts this thread if `work` takes more CPU time than it could need. HDF5 loops for ever over a
+/// damaged heap of strings, and under a `RefusalOnCrash` an abort is a refusal.
+void abort_if_endless(double seconds, const std::function<void()>& work) {
+  const pthread_t thread = pthread_self();
+  clockid_t clock = 0;
+  pthread_getcpuclockid(thread, &clock);
+  const double end = cpu_seconds(clock) + seconds;
+  std::future<void> watch;
+  std::promise<void> running;  // Its end, however `work` ends, releases the watch.
+  watch = std::async(std::launch::async, [=, over = running.get_future()] {
+    while (over.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout) {
+      if (cpu_seconds(clock) > end) pthread_kill(thread, SIGABRT);
+    }
+  });
+  work();
 }
 
 }  // namespace
@@ -99,8 +127,10 @@ std::vector<std::string> read_texts(const Dataset& dataset) {
     throw Error(dataset.name() + " is not a list of words");
   }
   std::vector<char> bytes(count * width + 1);
-  check(H5Dread(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), "read",
-        dataset.name());
+  abort_if_endless(1 + 1e-4 * static_cast<double>(count), [&] {
+    check(H5Dread(dataset.id(), type.id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()), "read",
+          dataset.name());
+  });
   const bool are_pointers = H5Tis_variable_str(type.id()) > 0;
   std::vector<std::string> texts(count);
   for (size_t i = 0; i < count; ++i) {

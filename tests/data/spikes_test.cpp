@@ -162,6 +162,10 @@ TEST_F(SpikeFiles, ASortersRateAndLabelsAreReadAndNoiseIsLeftOut) {
   EXPECT_EQ(chosen({.keep = {"2:4"}, .drop = {"3"}}), "44");
   EXPECT_EQ(chosen({.fewest_spikes = 1.5}), "1441");
   EXPECT_THAT(refusal([&] { chosen({.curation = {"godo"}}); }), HasSubstr("'good'"));
+  write_file(folder.path() / "cluster_group.tsv", "group,note,cluster_id\nnoise,too wide,4\n");
+  EXPECT_EQ(chosen({}), "1231");
+  write_file(folder.path() / "cluster_group.tsv", "cluster_id\tgroup\n");
+  EXPECT_EQ(chosen({.curation = {"unsorted"}}), "123441");
 }
 
 TEST_F(SpikeFiles, IntervalsCanHaveDurationsAndLabels) {
@@ -169,7 +173,7 @@ TEST_F(SpikeFiles, IntervalsCanHaveDurationsAndLabels) {
               ElementsAre(Interval{2, 17}));
   const std::string events = saved("onset\tduration\tgender\n0.1\t0.2\ta\n0.3\t1\tb\n5\t1\ta\n");
   EXPECT_THAT(read_intervals(events).remarks.back(), HasSubstr("all labels taken together (a, b)"));
-  EXPECT_THAT(read_intervals(events + ":/a").intervals,
+  EXPECT_THAT(read_intervals(events + ":/A").intervals,
               ElementsAre(Interval{0.1, 0.3}, Interval{5, 6}));
   EXPECT_THAT(refusal([&] { read_intervals(events + ":/c"); }), HasSubstr("Choose from: a, b."));
 }

@@ -120,6 +120,7 @@ TEST(Text, AFaultIsRefusedWithItsPlace) {
            {market + "3 2 2\n1 1 1\n1 1 1\n", "row 1, column 1 is given twice"},
            {market + "3 2 1\n0 1 1\n", "line 3: '0 1 1' does not fit"},
            {market + "9000000000 9000000 0\n", "needs about"},
+           {rest + "0,\"a\nb\",1\n" + rest + rest, "line 4 opens a quote"},
            {"a,b,c\n", "has no rows of numbers"},
            {"\n# nothing\n", "is empty"},
            {std::string("\x01\x00\x02", 3), "is not text"},

@@ -158,6 +158,15 @@ def test_an_nwb_file_that_does_not_fit_is_refused(columns, words, message):
     assert message in refusal("assemblies", "x.nwb", *words)
 
 
+def test_an_nwb_file_whose_strings_make_hdf5_loop_is_refused():
+    save_nwb(**{"units/quality": ["good"] * 4})
+    saved = bytearray(Path("x.nwb").read_bytes())
+    first_string = saved.index(b"GCOL") + 16
+    saved[first_string : first_string + 16] = bytes(16)
+    Path("x.nwb").write_bytes(saved)
+    assert "damaged" in refusal("assemblies", "x.nwb")
+
+
 def test_a_phy_folder_brings_its_rate_and_may_have_a_spike_before_the_first_sample():
     times, cells = spikes_of(BITS)
     np.save("spike_times.npy", np.r_[-3, np.round(times * 25000)].astype(np.int64).view(np.uint64))
@@ -182,6 +191,16 @@ def test_without_intervals_each_file_of_spikes_is_an_epoch():
     assert value(rows, "assemblies.bins") == 62
     assert value(rows, "assemblies.bins.post") == 30
     assert value(rows, "assemblies.dropped_cells.post") == 1
+
+
+def test_a_file_of_several_blocks_is_stored_whole():
+    bits = np.random.default_rng(7).random((70_000, 65)) < 0.25
+    bits[:, 3], bits[-1, 3], bits[:, 4] = False, True, False
+    np.save("x.npy", bits)
+    Path("s.toml").write_text('data.x.source = "x.npy"\nnetwork.layers = []\nanalysis.run = []')
+    said = abstrata("run", "s.toml", "-o", "out.h5").stderr
+    assert f"{bits.mean():.1%} ones, 1 constant column" in said
+    assert (stored_bits(65) == bits).all()
 
 
 def test_one_rank_reads_a_data_set_for_all():

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "system/memory.h"
 
 namespace abstrata {
 namespace {
@@ -26,6 +27,11 @@ void place_entries(RawArray& matrix, std::span<const SparseEntry> entries) {
 }  // namespace
 
 void fill_sparse(RawArray& matrix, std::span<const SparseEntry> entries) {
+  // A tiny file can claim any length, and each sample needs some words besides its values.
+  require_memory(
+      32.0 * static_cast<double>(std::ranges::max(matrix.extents)),
+      fmt::format("reading {}, which is {} x {},", matrix.origin, matrix.rows(), matrix.columns()),
+      "If that shape is wrong the file is damaged; if not, save a part of it.");
   if (std::ranges::all_of(entries, fits_byte, &SparseEntry::value)) {
     place_entries<uint8_t>(matrix, entries);
   } else {

@@ -105,7 +105,8 @@ void read_dataset(const h5::Dataset& dataset, size_t first, RawArray& array) {
 
 void with_hdf5(InputFile& input, const std::function<void(const h5::File&)>& read) {
   const h5::RefusalOnCrash guard(
-      input.name() + " is damaged: it makes the HDF5 library crash. Copy or save it again.");
+      input.name() +
+      " is damaged: it makes the HDF5 library crash or hang. Copy or save it again.");
   try {
     read(h5::File::open(input.seekable_path()));
   } catch (const h5::Error& error) {

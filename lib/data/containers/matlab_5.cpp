@@ -116,7 +116,14 @@ RawArray read_matlab_5(InputFile& input) {
   for (size_t i = 0; i < variables; ++i) {
     const MatlabVariable variable(Mat_VarReadNextInfo(file.get()), Mat_VarFree);
     require_of_matio(variable != nullptr, input);
-    if (variable->name == nullptr || variable->name[0] == 0) continue;  // Objects, and their data.
+    const matio_classes kind = variable->class_type;
+    if (variable->name == nullptr || variable->name[0] == 0 || variable->dims == nullptr) {
+      // Objects have no name here, and nor have the bytes that hold their data.
+      if (kind == MAT_C_OPAQUE || (kind == MAT_C_UINT8 && i > 0 && i + 1 == variables)) continue;
+      members.push_back(
+          {"?", {}, "its name or shape is not as MATLAB writes them. Save it again."});
+      continue;
+    }
     for_each_matlab_array(variable.get(), variable->name, [&](auto& name, const matvar_t& array) {
       members.push_back({name,
                          {array.dims, array.dims + array.rank},

@@ -100,6 +100,7 @@ class MatlabElements {
       // Bytes that are left over would be further members.
       require(numeric || position_ == end);
     }
+    while (kind == MAT_C_SPARSE && position_ < end) skip_element();
     skip_to(end);
   }
 

@@ -1,12 +1,14 @@
 // Spikes in arrays, and what Kilosort and Phy keep beside them.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/error.h"
+#include "data/array/columns.h"
 #include "data/reader.h"
 #include "data/spikes/formats.h"
-#include "data/text/cells.h"
+#include "data/text/probe.h"
 
 namespace abstrata {
 namespace {
@@ -45,27 +47,40 @@ void read_sample_rate(const std::filesystem::path& path, Spikes& spikes) {
   }
 }
 
+/// Not through `TextTable`, since Phy writes a header alone for a sorting that has no labels yet.
+std::map<double, std::string> read_cluster_labels(const std::string& path) {
+  const std::string text = normalise_text(read_file(path), path);
+  const char separator = probe_text(text).separator;
+  size_t numbers = 0;
+  size_t words = 1;
+  std::map<double, std::string> labels;
+  std::vector<std::string_view> cells;
+  for (LineCursor cursor{text}; cursor.advance();) {
+    split_cells(cursor.line, separator, cells);
+    if (cursor.comment || filled_cells(cells) == 0) continue;
+    const auto is_number = [](std::string_view cell) { return parse_number(cell).has_value(); };
+    if (labels.empty() && std::ranges::none_of(cells, is_number)) {
+      for (size_t i = 0; i < cells.size(); ++i) {
+        if (has_word(cells[i], std::to_array<std::string_view>({"id"}))) numbers = i;
+        if (has_word(cells[i], std::to_array<std::string_view>({"group", "kslabel"}))) words = i;
+      }
+      continue;
+    }
+    cells.resize(std::max({cells.size(), numbers + 1, words + 1}));
+    if (!is_number(cells[numbers]) || numbers == words) {
+      refuse("{}, line {}: '{}' is not a cluster's number and its label. Correct it.", path,
+             cursor.number, excerpt(cursor.line));
+    }
+    labels[*parse_number(cells[numbers])] = cell_text(cells[words]);
+  }
+  return labels;
+}
+
 /// The curator's labels if there are any, else Kilosort's own.
 void read_curation(const std::filesystem::path& folder, Spikes& spikes) {
   for (const char* name : {"cluster_group.tsv", "cluster_groups.csv", "cluster_KSLabel.tsv"}) {
     if (!std::filesystem::exists(folder / name)) continue;
-    const std::string path = folder / name;
-    std::string text = normalise_text(read_file(path), path);
-    std::ranges::replace_if(
-        text, [](char sign) { return sign == ',' || sign == ';'; }, ' ');
-    std::map<double, std::string> labels;
-    std::vector<std::string_view> cells;
-    for (LineCursor cursor{text}; cursor.advance();) {
-      split_cells(cursor.line, ' ', cells);
-      if (cursor.comment || cells.empty()) continue;
-      const std::optional<double> cluster = parse_number(cells[0]);
-      if (!cluster && labels.empty()) continue;  // The header.
-      if (!cluster || cells.size() > 2) {
-        refuse("{}, line {}: '{}' is not a cluster's number and its label. Correct it.", path,
-               cursor.number, excerpt(cursor.line));
-      }
-      labels[*cluster] = cells.size() > 1 ? cell_text(cells[1]) : "";
-    }
+    std::map<double, std::string> labels = read_cluster_labels(folder / name);
     for (Cell& cell : spikes.known_cells) {
       cell.curation = labels[parse_number(cell.name).value_or(-1)];
       if (cell.curation.empty()) cell.curation = "unsorted";

@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "data/reader.h"
 #include "data/spikes/formats.h"
+#include "data/text/cells.h"
 
 namespace abstrata {
 namespace {
@@ -37,19 +38,25 @@ void keep_wanted_label(IntervalRows& intervals, const std::string& file) {
     labels.resize(most_listed + 1);
     labels.back() = "...";
   }
-  const std::string& wanted = intervals.wanted_label;
+  const std::string wanted = lower_case(intervals.wanted_label);
   if (wanted.empty()) {
     if (found.size() < 2) return;
     intervals.remarks.push_back(
         fmt::format("all labels taken together ({}): to pick one, add {}/LABEL to the name",
                     join(labels), intervals.time_unit ? "" : ":"));
-  } else if (std::erase_if(
-                 intervals.rows,
-                 [&](const auto& row) { return std::ranges::count(row.labels, wanted) == 0; });
-             intervals.rows.empty()) {
-    refuse("no interval of {} has the label '{}'. {}", file, wanted,
+    return;
+  }
+  const size_t all = intervals.rows.size();
+  std::erase_if(intervals.rows, [&](const auto& row) {
+    return std::ranges::count(row.labels, wanted, lower_case) == 0;
+  });
+  if (intervals.rows.empty()) {
+    refuse("no interval of {} has the label '{}'. {}", file, intervals.wanted_label,
            labels.empty() ? "It has no labels." : "Choose from: " + join(labels) + ".");
   }
+  intervals.remarks.push_back(fmt::format("{} of {} intervals have the label '{}', among: {}",
+                                          intervals.rows.size(), all, intervals.wanted_label,
+                                          join(labels)));
 }
 
 }  // namespace

@@ -88,6 +88,10 @@ void TextTable::for_each_row(const std::function<void(const TextRow&)>& visit,
 void TextTable::fit_to_columns(TextRow& row) const {
   const size_t filled = filled_cells(row.cells);
   if (filled > columns() || row.cells.size() < columns()) {
+    if (std::ranges::any_of(row.cells, [](auto cell) { return cell.starts_with('"'); })) {
+      refuse("{}, line {} opens a quote that it does not close. Keep each cell on one line.", file_,
+             row.line);
+    }
     refuse(
         "{}, line {} has {} value{}, and the other rows have {}. Give every row the same "
         "columns, or start the line with # to skip it.",

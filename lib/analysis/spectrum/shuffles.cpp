@@ -1,15 +1,48 @@
 #include "analysis/spectrum/shuffles.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "analysis/algebra/eigenpairs.h"
-#include "analysis/algebra/outer_products.h"
+#include "analysis/algebra/stretch_products.h"
 #include "analysis/scores/long_work.h"
 #include "analysis/scores/products.h"
 #include "system/threads.h"
 
 namespace abstrata {
 namespace {
+
+/// Takes each kept column from its own shift on.
+FillBlock<float> fill_from_columns(const ScoreColumns& columns, const Scaling& scaling,
+                                   std::vector<size_t> shifts) {
+  using Block = BandedBlock<float>;
+  return [&, shifts = std::move(shifts)](size_t first, Block& block) {
+    const size_t size = shifts.size();
+    parallel_for_unless_brief(block.count() * size, block.bands(), [&](size_t band) {
+      for (size_t i = band * Block::width; i < std::min(size, (band + 1) * Block::width); ++i) {
+        copy_circularly(columns[scaling.kept[i]], first + shifts[i], block.count(),
+                        block.line(band, 0) + i % Block::width, Block::width);
+      }
+    });
+  };
+}
+
+/// The orthonormal Walsh-Hadamard transform across 16 equal stretches at the end of `column`.
+void mix_stretches(std::span<float> column) {
+  const size_t length = column.size() / 16;
+  float* const x = column.last(16 * length).data();
+  for (size_t half = length; half < 16 * length; half *= 2) {
+    const float factor = half == length ? 0.25F : 1;
+    for (size_t start = 0; start < 16 * length; start += 2 * half) {
+#pragma omp simd
+      for (size_t i = start; i < start + half; ++i) {
+        const float difference = x[i] - x[i + half];
+        x[i] = factor * (x[i] + x[i + half]);
+        x[i + half] = factor * difference;
+      }
+    }
+  }
+}
 
 /// The smaller products of rearranged samples. It holds them column by column, so that no draw
 /// has to transpose them.
@@ -25,8 +58,51 @@ class NullProducts {
     }
   }
 
-  /// `room` is kept from one draw to the next, since fresh memory costs as much as shuffling it.
-  Matrix<double> draw(RandomKey key, ScoreColumns& room, Checkpoint& checkpoint) const {
+  /// Whether the draws come from `shuffled_tops`, and not from `draw`.
+  bool shuffles_in_stretches() const {
+    return rearrangement_ == Rearrangement::shuffle && !scores_.empty() &&
+           scaling_.kept.size() <= rows_;
+  }
+  size_t draws_at_once() const { return shuffles_in_stretches() && rows_ >= 256 ? 5 : 1; }
+
+  /// Several draws for the products of one. The columns are shuffled once, and each draw then moves
+  /// a column's stretch k of 16 to k XOR a number of that column's own. After `mix_stretches` such
+  /// a move only changes signs. Each draw is a true shuffle; two share a sixteenth of their
+  /// entries. `room` is kept from one call to the next, since fresh memory costs as much as
+  /// shuffling it.
+  std::vector<double> shuffled_tops(RandomKey key, ScoreColumns& room,
+                                    Checkpoint& checkpoint) const {
+    const std::vector<size_t>& kept = scaling_.kept;
+    const size_t stretches = draws_at_once() > 1 ? 16 : 1;
+    Matrix<float> terms;
+    std::vector<double> tops;
+    const auto tracked = checkpoint.track("shuffled tops", terms, tops);
+    if (terms.columns == 0) {
+      room.resize(scores_.size());
+      parallel_for_heeding_stop(2 * rows_ * kept.size(), kept.size(), checkpoint, [&](size_t i) {
+        room[kept[i]].resize(rows_);
+        rearrange_scores(scores_[kept[i]], rearrangement_, key.with(kept[i]), room[kept[i]]);
+        if (stretches > 1) mix_stretches(room[kept[i]]);
+      });
+      const auto fill = fill_from_columns(room, scaling_, std::vector<size_t>(kept.size()));
+      terms = products_by_stretch(kept.size(), rows_, stretches, fill, checkpoint);
+    }
+    while (tops.size() < draws_at_once()) {
+      Random random(key.with("stretches").with(tops.size()));
+      Matrix<float> signs(kept.size(), stretches);
+      for (size_t i = 0; i < signs.rows; ++i) {
+        const size_t move = random.below(stretches);
+        for (size_t k = 0; k < stretches; ++k)
+          signs(i, k) = std::popcount(k & move) % 2 == 0 ? 1 : -1;
+      }
+      Matrix<double> products = products_under_signs(terms, signs);
+      make_diagonal_exact(products, scaling_);
+      tops.push_back(top_eigenpair(products, checkpoint, 1e-7).values[0]);
+    }
+    return tops;
+  }
+
+  Matrix<double> draw(RandomKey key, Checkpoint& checkpoint) const {
     const std::vector<size_t>& kept = scaling_.kept;
     if (kept.size() > rows_) return of_rows(key, checkpoint);
     if (scores_.empty()) {
@@ -37,45 +113,25 @@ class NullProducts {
                              scaling_, checkpoint);
     }
     std::vector<size_t> shifts(kept.size());
-    if (rearrangement_ == Rearrangement::circular_shift) {
-      for (size_t i = 0; i < kept.size(); ++i)
-        shifts[i] = circular_shift_of(rows_, key.with(kept[i]));
-      return of_columns(scores_, shifts, checkpoint);
-    }
-    room.resize(scores_.size());
-    parallel_for_heeding_stop(2 * rows_ * kept.size(), kept.size(), checkpoint, [&](size_t i) {
-      room[kept[i]].resize(rows_);
-      rearrange_scores(scores_[kept[i]], rearrangement_, key.with(kept[i]), room[kept[i]]);
-    });
-    return of_columns(room, shifts, checkpoint);
+    for (size_t i = 0; i < kept.size(); ++i)
+      shifts[i] = circular_shift_of(rows_, key.with(kept[i]));
+    Matrix<double> products = sum_outer_products<float>(
+        kept.size(), rows_, rows_, fill_from_columns(scores_, scaling_, shifts), checkpoint);
+    make_diagonal_exact(products, scaling_);
+    return products;
   }
 
-  /// Of a draw and its top eigenvalue, roughly.
+  /// Of `draws_at_once` and their top eigenvalues, roughly.
   size_t nanoseconds() const {
     const size_t side = std::min(rows_, scaling_.kept.size());
     const size_t reals = rows_ * scaling_.kept.size() * (side + 400) / 200;
     const bool counts_pairs = scores_.empty() && side == scaling_.kept.size();
-    return (counts_pairs ? reals / 16 : reals) + 8 * side * side + 100 * scaling_.kept.size();
+    return (counts_pairs ? reals / 16 : reals) + 8 * side * side * draws_at_once() +
+           100 * scaling_.kept.size();
   }
 
  private:
   using Block = BandedBlock<float>;
-
-  Matrix<double> of_columns(const ScoreColumns& columns, std::span<const size_t> shifts,
-                            Checkpoint& checkpoint) const {
-    const size_t size = shifts.size();
-    const auto fill = [&](size_t first, Block& block) {
-      parallel_for_unless_brief(block.count() * size, block.bands(), [&](size_t band) {
-        for (size_t i = band * Block::width; i < std::min(size, (band + 1) * Block::width); ++i) {
-          copy_circularly(columns[scaling_.kept[i]], first + shifts[i], block.count(),
-                          block.line(band, 0) + i % Block::width, Block::width);
-        }
-      });
-    };
-    Matrix<double> products = sum_outer_products<float>(size, rows_, rows_, fill, checkpoint);
-    make_diagonal_exact(products, scaling_);
-    return products;
-  }
 
   /// Wide samples need no rearranged copy: each column is used as soon as it is drawn.
   Matrix<double> of_rows(RandomKey key, Checkpoint& checkpoint) const {
@@ -127,19 +183,29 @@ std::vector<double> null_top_eigenvalues(const Samples& samples, const Scaling& 
   Matrix<double> pending;  // The products of the next draw, while its top is sought.
   const auto tracked = checkpoint.track("null tops", finished, pending);
   const NullProducts nulls(samples, scaling, rearrangement, checkpoint);
+  const size_t at_once = nulls.draws_at_once();
+  const size_t rounds = (count + at_once - 1) / at_once;
   std::vector<double> tops = finished;
-  tops.resize(count);
+  tops.resize(rounds * at_once);
   std::vector<ScoreColumns> rooms(thread_count());
   const auto draw = [&](size_t index, size_t worker, Checkpoint& own) {
+    if (nulls.shuffles_in_stretches()) {
+      std::ranges::copy(nulls.shuffled_tops(key.with(index), rooms[worker], own),
+                        &tops[index * at_once]);
+      return;
+    }
     Matrix<double> unsaved;
     Matrix<double>& products = &own == &checkpoint ? pending : unsaved;
-    if (products.rows == 0) products = nulls.draw(key.with(index), rooms[worker], own);
+    if (products.rows == 0) products = nulls.draw(key.with(index), own);
     tops[index] = top_eigenpair(products, own).values[0];
     products = {};
   };
-  make_draws(finished.size(), count, nulls.nanoseconds(), checkpoint, draw, [&](size_t end) {
-    finished.insert(finished.end(), tops.begin() + std::ssize(finished), tops.begin() + end);
-  });
+  make_draws(finished.size() / at_once, rounds, nulls.nanoseconds(), checkpoint, draw,
+             [&](size_t end) {
+               finished.insert(finished.end(), tops.begin() + std::ssize(finished),
+                               tops.begin() + end * at_once);
+             });
+  finished.resize(count);
   return finished;
 }
 

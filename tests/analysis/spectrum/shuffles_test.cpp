@@ -6,6 +6,7 @@
 #include <map>
 
 #include "analysis/random_ones.h"
+#include "support/interruptions.h"
 #include "support/spectra.h"
 
 namespace abstrata {
@@ -93,6 +94,21 @@ Matrix<double> naively_rearranged(const Samples& samples, Rearrangement rearrang
   return x;
 }
 
+/// Moves each varying column's stretches, as the shuffles of long real columns do for one `draw`.
+Matrix<double> with_stretches_moved(const Matrix<double>& x, const Scaling& scaling, RandomKey key,
+                                    size_t draw) {
+  Matrix<double> moved = x;
+  Random random(key.with("stretches").with(draw));
+  const size_t length = x.rows / 16;
+  for (const size_t j : scaling.kept) {
+    const size_t move = random.below(16);
+    for (size_t i = 0; i < 16 * length; ++i) {
+      moved(x.rows % 16 + i, j) = x(x.rows % 16 + ((i / length) ^ move) * length + i % length, j);
+    }
+  }
+  return moved;
+}
+
 RC_GTEST_PROP(Shuffles, EachTopIsThatOfTheRearrangedSamples,
               (uint64_t seed, bool shifts, bool covariance)) {
   Random random(test_key(seed));
@@ -108,11 +124,35 @@ RC_GTEST_PROP(Shuffles, EachTopIsThatOfTheRearrangedSamples,
     Checkpoint checkpoint;
     const std::vector<double> tops =
         null_top_eigenvalues(samples, scaling, rearrangement, 3, test_key(seed), checkpoint);
-    const Matrix<double> null =
-        naively_rearranged(samples, rearrangement, test_key(seed).with(size_t{2}));
+    const bool pooled = !shifts && rows >= 256 && !std::holds_alternative<BitMatrix>(samples);
+    const RandomKey key = test_key(seed).with(size_t{pooled ? 0U : 2U});
+    Matrix<double> null = naively_rearranged(samples, rearrangement, key);
+    if (pooled) null = with_stretches_moved(null, scaling, key, 2);
     const double expected = spectrum_of(null, {0, 0}, moment).eigenvalues[0];
     RC_ASSERT(std::abs(tops.at(2) / expected - 1) < 2e-6);
   }
+}
+
+TEST(Shuffles, DrawsThatShareAShuffleKeepTheLevelAndResume) {
+  constexpr size_t trials = 600;
+  size_t crossed = 0;
+  for (uint64_t seed = 0; seed < trials; ++seed) {
+    Matrix<double> skewed = normal_samples(300, 12, seed);
+    for (double& value : skewed.values) value = std::exp(value);
+    const Spectrum found = spectrum_of(skewed, {1, 19}, SecondMoment::correlation, seed);
+    crossed += found.eigenvalues[0] > found.threshold() ? 1 : 0;
+  }
+  EXPECT_NEAR(crossed, 0.05 * trials, 3 * std::sqrt(0.05 * 0.95 * trials));
+
+  const Samples samples = normal_samples(3500, 12, 1);
+  const Scaling scaling = scaling_of(samples, SecondMoment::correlation);
+  const auto tops = [&](Checkpoint& checkpoint) {
+    return null_top_eigenvalues(samples, scaling, Rearrangement::shuffle, 19, {}, checkpoint);
+  };
+  Checkpoint never;
+  size_t stops = 0;
+  EXPECT_EQ(run_interrupted(3, stops, tops), tops(never));
+  EXPECT_GT(stops, 20);
 }
 
 TEST(Shuffles, ACheckpointWithSumsInDoublePrecisionResumes) {

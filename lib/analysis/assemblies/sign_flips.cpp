@@ -21,13 +21,15 @@ Matrix<float> terms_by_chance(const Matrix<float>& columns, Checkpoint& checkpoi
   Matrix<float> terms =
       products_by_stretch(columns.columns, columns.rows, stretches, fill, checkpoint);
   const auto count = static_cast<float>(stretches);
-  for (size_t pair = 0; pair < terms.rows; ++pair) {
+  for (size_t pair = 0; pair < terms.columns; ++pair) {
     float mean = 0;
-    for (const float term : terms.row(pair)) mean += term / count;
+    for (size_t k = 0; k < stretches; ++k) mean += terms(k, pair) / count;
     float squares = 0;
-    for (const float term : terms.row(pair)) squares += (term - mean) * (term - mean);
+    for (size_t k = 0; k < stretches; ++k)
+      squares += (terms(k, pair) - mean) * (terms(k, pair) - mean);
     const float by_chance = 3 * std::sqrt(squares / count / (count - 1));
-    for (float& term : terms.row(pair)) term -= mean - std::clamp(mean, -by_chance, by_chance);
+    const float beyond = mean - std::clamp(mean, -by_chance, by_chance);
+    for (size_t k = 0; k < stretches; ++k) terms(k, pair) -= beyond;
   }
   return terms;
 }
@@ -40,12 +42,14 @@ std::vector<double> flipped_top_eigenvalues(const Matrix<float>& columns, size_t
   size_t done = 0;
   Matrix<float> terms;
   const auto tracked = checkpoint.track("flipped tops", tops, done, terms);
-  if (terms.columns == 0) terms = terms_by_chance(columns, checkpoint);
+  if (terms.rows == 0) terms = terms_by_chance(columns, checkpoint);
   const size_t size = columns.columns;
   const auto draw = [&](size_t index, size_t /*worker*/, Checkpoint& own) {
     Random random(key.with(index));
-    Matrix<float> signs(size, terms.columns);
-    for (float& sign : signs.values) sign = random.bernoulli(0.5) ? 1 : -1;
+    Matrix<float> signs(terms.rows, size);
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t k = 0; k < signs.rows; ++k) signs(k, i) = random.bernoulli(0.5) ? 1 : -1;
+    }
     tops[index] = top_eigenpair(products_under_signs(terms, signs), own, 1e-6).values[0];
   };
   make_draws(done, count, 12 * size * size, checkpoint, draw, [&](size_t end) { done = end; });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "analysis/algebra/eigenpairs.h"
 #include "analysis/algebra/stretch_products.h"
@@ -11,6 +12,12 @@
 
 namespace abstrata {
 namespace {
+
+/// More stretches give more draws, but their products should not far outgrow the samples.
+size_t stretches_of_a_shuffle(size_t rows, size_t columns) {
+  if (rows < 256) return 1;
+  return std::bit_floor(std::clamp<size_t>(2 * rows / std::max<size_t>(columns, 128), 16, 64));
+}
 
 /// Takes each kept column from its own shift on.
 FillBlock<float> fill_from_columns(const ScoreColumns& columns, const Scaling& scaling,
@@ -27,13 +34,13 @@ FillBlock<float> fill_from_columns(const ScoreColumns& columns, const Scaling& s
   };
 }
 
-/// The orthonormal Walsh-Hadamard transform across 16 equal stretches at the end of `column`.
-void mix_stretches(std::span<float> column) {
-  const size_t length = column.size() / 16;
-  float* const x = column.last(16 * length).data();
-  for (size_t half = length; half < 16 * length; half *= 2) {
-    const float factor = half == length ? 0.25F : 1;
-    for (size_t start = 0; start < 16 * length; start += 2 * half) {
+/// The orthonormal Walsh-Hadamard transform across equal `stretches` at the end of `column`.
+void mix_stretches(std::span<float> column, size_t stretches) {
+  const std::span<float> mixed = column.subspan(column.size() % stretches);
+  float* const x = mixed.data();
+  float factor = 1 / std::sqrt(static_cast<float>(stretches));
+  for (size_t half = mixed.size() / stretches; half < mixed.size(); half *= 2, factor = 1) {
+    for (size_t start = 0; start < mixed.size(); start += 2 * half) {
 #pragma omp simd
       for (size_t i = start; i < start + half; ++i) {
         const float difference = x[i] - x[i + half];
@@ -63,37 +70,38 @@ class NullProducts {
     return rearrangement_ == Rearrangement::shuffle && !scores_.empty() &&
            scaling_.kept.size() <= rows_;
   }
-  size_t draws_at_once() const { return shuffles_in_stretches() && rows_ >= 256 ? 5 : 1; }
+  size_t draws_at_once() const {
+    return shuffles_in_stretches() ? draws_of_one_shuffle(rows_, scaling_.kept.size()) : 1;
+  }
 
   /// Several draws for the products of one. The columns are shuffled once, and each draw then moves
-  /// a column's stretch k of 16 to k XOR a number of that column's own. After `mix_stretches` such
-  /// a move only changes signs. Each draw is a true shuffle; two share a sixteenth of their
-  /// entries. `room` is kept from one call to the next, since fresh memory costs as much as
-  /// shuffling it.
+  /// a column's stretch k to k XOR a number of that column's own. After `mix_stretches` such a move
+  /// only changes signs. Each draw is a true shuffle, and two share one entry in `stretches`.
+  /// `room` is kept from one call to the next, since fresh memory costs as much as shuffling it.
   std::vector<double> shuffled_tops(RandomKey key, ScoreColumns& room,
                                     Checkpoint& checkpoint) const {
     const std::vector<size_t>& kept = scaling_.kept;
-    const size_t stretches = draws_at_once() > 1 ? 16 : 1;
+    const size_t stretches = stretches_of_a_shuffle(rows_, kept.size());
     Matrix<float> terms;
     std::vector<double> tops;
     const auto tracked = checkpoint.track("shuffled tops", terms, tops);
-    if (terms.columns == 0) {
+    if (terms.rows == 0) {
       room.resize(scores_.size());
       parallel_for_heeding_stop(2 * rows_ * kept.size(), kept.size(), checkpoint, [&](size_t i) {
         room[kept[i]].resize(rows_);
         rearrange_scores(scores_[kept[i]], rearrangement_, key.with(kept[i]), room[kept[i]]);
-        if (stretches > 1) mix_stretches(room[kept[i]]);
+        mix_stretches(room[kept[i]], stretches);
       });
       const auto fill = fill_from_columns(room, scaling_, std::vector<size_t>(kept.size()));
       terms = products_by_stretch(kept.size(), rows_, stretches, fill, checkpoint);
     }
     while (tops.size() < draws_at_once()) {
       Random random(key.with("stretches").with(tops.size()));
-      Matrix<float> signs(kept.size(), stretches);
-      for (size_t i = 0; i < signs.rows; ++i) {
+      Matrix<float> signs(stretches, kept.size());
+      for (size_t i = 0; i < signs.columns; ++i) {
         const size_t move = random.below(stretches);
         for (size_t k = 0; k < stretches; ++k)
-          signs(i, k) = std::popcount(k & move) % 2 == 0 ? 1 : -1;
+          signs(k, i) = std::popcount(k & move) % 2 == 0 ? 1 : -1;
       }
       Matrix<double> products = products_under_signs(terms, signs);
       make_diagonal_exact(products, scaling_);
@@ -174,6 +182,10 @@ class NullProducts {
 };
 
 }  // namespace
+
+size_t draws_of_one_shuffle(size_t rows, size_t columns) {
+  return std::max<size_t>(stretches_of_a_shuffle(rows, columns) * 5 / 16, 1);
+}
 
 std::vector<double> null_top_eigenvalues(const Samples& samples, const Scaling& scaling,
                                          Rearrangement rearrangement, size_t count, RandomKey key,

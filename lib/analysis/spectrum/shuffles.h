@@ -12,6 +12,9 @@ std::vector<double> null_top_eigenvalues(const Samples& samples, const Scaling& 
                                          Rearrangement rearrangement, size_t count, RandomKey key,
                                          Checkpoint& checkpoint);
 
+/// How many of those draws share their products, for real values in no more columns than rows.
+size_t draws_of_one_shuffle(size_t rows, size_t columns);
+
 /// Fewer draws cannot give a test at 5%.
 constexpr size_t least_null_draws = 19;
 

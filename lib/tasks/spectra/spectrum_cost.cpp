@@ -50,9 +50,10 @@ double null_products_seconds(MatrixSize size) {
   const auto [side, length] = std::minmax(size.rows, size.columns);
   const double products =
       rearrangement_seconds(size) + outer_products_seconds(length, side, MatrixEntries::floats);
-  // Five shuffles of long columns share their products, which are kept in 16 parts.
-  const bool shared = !size.recording && size.columns <= size.rows && size.rows >= 256;
-  return shared ? products / 5 + 12e-9 * side * side : products;
+  if (size.recording || size.columns > size.rows) return products;
+  const auto draws = static_cast<double>(
+      draws_of_one_shuffle(static_cast<size_t>(size.rows), static_cast<size_t>(size.columns)));
+  return products / draws + (2e-9 + 0.6e-9 * draws) * side * side;
 }
 
 /// Of laying the samples out column by column, once for all rearrangements.
@@ -142,7 +143,7 @@ Cost spectrum_cost(MatrixSize size, size_t components, size_t shuffles) {
   // The columns and, unless they are used as they are drawn, a rearranged copy.
   const bool bits = size.entries == MatrixEntries::bits;
   const double copies = size.columns > size.rows || (size.recording && !bits) ? 1 : 2;
-  if (!bits && copies > 1) cost.bytes += 32 * side * side;
+  if (!bits && copies > 1) cost.bytes += std::max(32 * side * side, 4 * size.rows * side);
   cost.bytes += copies * (bits ? size.bytes() : 4 * size.rows * size.columns);
   return cost;
 }

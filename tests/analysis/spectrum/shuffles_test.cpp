@@ -96,14 +96,15 @@ Matrix<double> naively_rearranged(const Samples& samples, Rearrangement rearrang
 
 /// Moves each varying column's stretches, as the shuffles of long real columns do for one `draw`.
 Matrix<double> with_stretches_moved(const Matrix<double>& x, const Scaling& scaling, RandomKey key,
-                                    size_t draw) {
+                                    size_t draw, size_t stretches = 16) {
   Matrix<double> moved = x;
   Random random(key.with("stretches").with(draw));
-  const size_t length = x.rows / 16;
+  const size_t length = x.rows / stretches;
+  const size_t first = x.rows % stretches;
   for (const size_t j : scaling.kept) {
-    const size_t move = random.below(16);
-    for (size_t i = 0; i < 16 * length; ++i) {
-      moved(x.rows % 16 + i, j) = x(x.rows % 16 + ((i / length) ^ move) * length + i % length, j);
+    const size_t move = random.below(stretches);
+    for (size_t i = 0; i < stretches * length; ++i) {
+      moved(first + i, j) = x(first + ((i / length) ^ move) * length + i % length, j);
     }
   }
   return moved;
@@ -153,6 +154,12 @@ TEST(Shuffles, DrawsThatShareAShuffleKeepTheLevelAndResume) {
   size_t stops = 0;
   EXPECT_EQ(run_interrupted(3, stops, tops), tops(never));
   EXPECT_GT(stops, 20);
+
+  // So many rows give ten draws from 32 stretches.
+  const RandomKey key = RandomKey{}.with(size_t{1});
+  const Matrix<double> null = with_stretches_moved(
+      naively_rearranged(samples, Rearrangement::shuffle, key), scaling, key, 8, 32);
+  EXPECT_NEAR(tops(never).at(18), spectrum_of(null).eigenvalues[0], 2e-6);
 }
 
 TEST(Shuffles, ACheckpointWithSumsInDoublePrecisionResumes) {

@@ -11,6 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "kernels/fused-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace abstrata::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -78,9 +80,9 @@ HWY_INLINE void add_tile(const T* left, const T* right, size_t count, double* su
     HWY_UNROLL(8)
     for (size_t i = 0; i < tile_height; ++i) {
       const auto factor = hn::Set(tag, left[i]);
-      tile[i][0] = hn::MulAdd(factor, first, tile[i][0]);
-      tile[i][1] = hn::MulAdd(factor, second, tile[i][1]);
-      tile[i][2] = hn::MulAdd(factor, third, tile[i][2]);
+      tile[i][0] = fused_multiply_add(factor, first, tile[i][0]);
+      tile[i][1] = fused_multiply_add(factor, second, tile[i][1]);
+      tile[i][2] = fused_multiply_add(factor, third, tile[i][2]);
     }
   }
   HWY_UNROLL(8)

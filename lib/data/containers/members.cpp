@@ -17,7 +17,7 @@ bool could_be_matrix(const Member& member) {
 
 std::string list_members(std::vector<Member> members) {
   constexpr size_t most_listed = 12;
-  std::ranges::stable_partition(members, could_be_matrix);
+  std::stable_partition(members.begin(), members.end(), could_be_matrix);
   std::vector<std::string> items;
   for (const Member& member : std::span(members).first(std::min(members.size(), most_listed))) {
     items.push_back(member.problem.empty()

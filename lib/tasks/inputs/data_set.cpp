@@ -64,8 +64,8 @@ Definition InputRemarks::lines() const {
   Definition definition;
   if (checksum) definition.remark(key + " (checksum)", *checksum);
   for (const std::string& remark : reader) {
+    if (remark.find("left out") == std::string::npos && !remark.starts_with("yes")) continue;
     // In the key, since a line whose value changes disowns the stored task.
-    if (remark.find("left out") == std::string::npos) continue;
     definition.set(fmt::format("{} ({})", key, remark), {"read that way", true});
   }
   return definition;

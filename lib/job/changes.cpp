@@ -269,6 +269,17 @@ std::string describe_redoing(const Index& stored, const Changes& changes) {
   return join(lines, "\n");
 }
 
+std::set<Digest> digests_as_cd(const Index& planned) {
+  std::set<Digest> digests;
+  for (const StoredTask& task : planned.tasks) {
+    if (task.definition.find("as CD = ") == std::string::npos) continue;
+    digests.insert(Digest::from_hex(value_in(task.definition, "as CD")));
+  }
+  // A variant of the study may say "cd" itself.
+  for (const StoredTask& task : planned.tasks) digests.erase(task.digest);
+  return digests;
+}
+
 std::optional<Loss> find_loss(const Index& stored, const Index& planned, const Changes& changes) {
   const std::vector<Entry> lost = finished_with(Fate::lost, stored, changes);
   if (lost.empty()) return std::nullopt;

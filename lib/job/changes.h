@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ Changes compare(const Index& stored, const Index& planned);
 
 /// A line for the finished results that are mended, and one for those refined. Empty if none are.
 std::string describe_redoing(const Index& stored, const Changes& changes);
+
+/// The digests that networks of the default method had while CD was the default. Those of first
+/// layers are right, which is enough to tell a study that relied on that.
+std::set<Digest> digests_as_cd(const Index& planned);
 
 /// Finished results that a changed study has no place for.
 struct Loss {

@@ -72,6 +72,24 @@ OpenResults open_or_refuse(const std::filesystem::path& path) {
   }
 }
 
+/// Refuses a study that names no method, and has networks or checkpoints from when that meant CD.
+void refuse_if_begun_by_cd(const std::filesystem::path& path, const Index& planned,
+                           const std::vector<StoredTask>& stored) {
+  const std::set<Digest> digests = digests_as_cd(planned);
+  const CheckpointFolder checkpoints(path);
+  if (std::ranges::none_of(stored, [&](auto& task) { return digests.contains(task.digest); }) &&
+      std::ranges::none_of(digests,
+                           [&](Digest digest) { return checkpoints.load(digest).has_value(); })) {
+    return;
+  }
+  refuse(
+      "{} has networks of CD, or their checkpoints, and the default method is now \"tempered\". "
+      "Nothing was changed. To go on with them, add this line under [training]:\n"
+      "  method = \"cd\"\n"
+      "To train by the new method instead, write to another file with -o.",
+      path.string());
+}
+
 bool has_layout(const EarlierResults& earlier, const ResultsLayout& layout) {
   // A file that may not change does without the record of settings that affect no result.
   const Index& stored = earlier.file.index;
@@ -84,9 +102,13 @@ bool has_layout(const EarlierResults& earlier, const ResultsLayout& layout) {
 
 std::optional<EarlierResults> open_earlier_results(const std::filesystem::path& path,
                                                    const ResultsLayout& layout, bool may_discard) {
-  if (!std::filesystem::exists(path)) return std::nullopt;
+  if (!std::filesystem::exists(path)) {
+    if (!may_discard) refuse_if_begun_by_cd(path, layout.index, {});
+    return std::nullopt;
+  }
   EarlierResults earlier{open_or_refuse(path)};
   const Index& stored = earlier.file.index;
+  if (!may_discard) refuse_if_begun_by_cd(path, layout.index, stored.tasks);
   earlier.changes = compare(stored, layout.index);
   if (!has_layout(earlier, layout) ||
       std::ranges::count(earlier.changes.finished_as, std::optional<size_t>()) > 0) {

@@ -20,10 +20,11 @@ using Integers = hn::ScalableTag<int32_t>;
 constexpr Floats floats;
 constexpr Integers integers;
 constexpr size_t float_lanes = hn::MaxLanes(floats);
+constexpr size_t float_parts = panel_width / float_lanes;
 
 /// A row of selectors x terms, in 32 bits.
 struct WideLine {
-  hn::Vec<Integers> parts[2 * Line::vectors];
+  hn::Vec<Integers> parts[float_parts];
 };
 
 HWY_INLINE WideLine selected_sum(const int16_t* subsets, const uint64_t* words, size_t quarters) {
@@ -64,20 +65,33 @@ HWY_NOINLINE void ascend_rows(const Gradient& gradient, AscentRule rule, size_t 
   for (size_t row = 0; row < rows; ++row, words += words_per_row) {
     if (Plain && words_per_row <= 2 && (words[0] | words[words_per_row - 1]) == 0) continue;
     const WideLine sum = selected_sum(subsets, words, quarters);
+    hn::Vec<Floats> change[float_parts];
+    float* const line = values + row * panel_width;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < 2 * Line::vectors; ++i) {
-      const size_t place = row * panel_width + i * float_lanes;
-      const auto value = hn::Load(floats, values + place);
-      auto change = hn::ConvertTo(floats, sum.parts[i]) * unit;
+    for (size_t i = 0; i < float_parts; ++i) {
+      change[i] = hn::ConvertTo(floats, sum.parts[i]) * unit;
       if constexpr (!Plain) {
-        change -= hn::Set(floats, rule.rate * rule.decay) * value;
-        for (const OuterProduct& product : gradient.corrections) {
-          change -= hn::Set(floats, rule.rate * product.left[row]) *
-                    hn::LoadU(floats, &product.right[panel * panel_width + i * float_lanes]);
-        }
-        if (velocity != nullptr) change = accelerate(change, rule.momentum, velocity + place);
+        change[i] -=
+            hn::Set(floats, rule.rate * rule.decay) * hn::Load(floats, line + i * float_lanes);
       }
-      hn::Store(value + change, floats, values + place);
+    }
+    if constexpr (!Plain) {
+      for (const OuterProduct& product : gradient.corrections) {
+        const auto left = hn::Set(floats, rule.rate) * hn::Set(floats, product.left[row]);
+        const float* const right = &product.right[panel * panel_width];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < float_parts; ++i) {
+          change[i] -= left * hn::LoadU(floats, right + i * float_lanes);
+        }
+      }
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < float_parts; ++i) {
+      const size_t place = row * panel_width + i * float_lanes;
+      if (!Plain && velocity != nullptr) {
+        change[i] = accelerate(change[i], rule.momentum, velocity + place);
+      }
+      hn::Store(hn::Load(floats, values + place) + change[i], floats, values + place);
     }
   }
 }
@@ -89,7 +103,7 @@ void ascend_panel(const Gradient& gradient, AscentRule rule, size_t panel, Panel
   const size_t groups = (gradient.selectors.columns() + 15) / 16 * 4;
   if (workspace.rows() < 16 * groups) workspace = Panels<int16_t>(16 * groups, panel_width);
   int16_t* const subsets = workspace.line(0, 0);
-  tabulate_subsets(gradient.terms.line(panel, 0), groups, subsets);
+  tabulate_subsets(gradient.terms.line(panel, gradient.first_term), groups, subsets);
   if (rule.momentum == 0 && rule.decay == 0 && gradient.corrections.empty()) {
     ascend_rows<true>(gradient, rule, panel, subsets, values.line(panel, 0), nullptr);
   } else {

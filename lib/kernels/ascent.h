@@ -22,6 +22,7 @@ struct Gradient {
   const Panels<int16_t>& terms;  ///< Padded to a multiple of 16 rows.
   float unit;
   std::span<const OuterProduct> corrections;
+  size_t first_term = 0;  ///< The row of `terms` that the first column of `selectors` is for.
 };
 
 struct AscentRule {

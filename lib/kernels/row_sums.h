@@ -14,6 +14,8 @@ struct RowTable {
   /// Call after changing `rows` or `offset`.
   void prepare();
 
+  void serialise(auto& archive) { archive(rows, offset, subsets); }
+
   Panels<int16_t> rows;  ///< Followed by zero rows: up to a multiple of 32, and one more.
   Panels<int16_t> offset;
   Panels<int16_t> subsets;  ///< Sums of each four rows' subsets; empty unless the table is small.

@@ -14,9 +14,10 @@
 // This one needs highway.h before it.
 #include <hwy/contrib/math/math-inl.h>
 
+#include "kernels/bernoulli-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace abstrata::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 namespace {
 
 constexpr hn::ScalableTag<float> floats;
@@ -79,6 +80,35 @@ void add_softplus_sums(const Panels<float>& table, std::span<const float> offset
   }
 }
 
+// With t = sigmoid(-|x|), ln(1 + exp(-|x|)) = -ln(1 - t), which a quartic in t follows to 2e-4.
+void add_field_softplus_sums(const Panels<int16_t>& fields, FieldScale scale,
+                             std::span<double> totals) {
+  const SigmoidTail tail(scale);
+  const hn::RepartitionToWide<Shorts> integers;
+  for (size_t row = 0; row < fields.rows(); ++row) {
+    hn::Vec<decltype(integers)> linear[2] = {hn::Zero(integers), hn::Zero(integers)};
+    hn::Vec<decltype(integers)> curved[2] = {hn::Zero(integers), hn::Zero(integers)};
+    for (size_t panel = 0; panel < fields.panels(); ++panel) {
+      const Line x = Line::load(fields.line(panel, row));
+      const Line t = tail(x);
+      const Line rest =
+          t + t * (t * (Line::all(17090) + t * (Line::all(4632) + t * Line::all(23556))));
+      const auto width =
+          hn::Set(shorts, std::min(panel_width, fields.columns() - panel * panel_width));
+#pragma GCC unroll 4
+      for (size_t lane = 0; lane < panel_width; lane += short_lanes) {
+        const auto counted = hn::IfThenElseZero(hn::Iota(shorts, lane) < width, hn::Set(shorts, 1));
+        linear[0] = hn::ReorderWidenMulAccumulate(integers, hn::Max(x.at(lane), hn::Zero(shorts)),
+                                                  counted, linear[0], linear[1]);
+        curved[0] =
+            hn::ReorderWidenMulAccumulate(integers, rest.at(lane), counted, curved[0], curved[1]);
+      }
+    }
+    totals[row] += scale.step() * hn::GetLane(hn::SumOfLanes(integers, linear[0] + linear[1])) +
+                   hn::GetLane(hn::SumOfLanes(integers, curved[0] + curved[1])) / 32768.0;
+  }
+}
+
 }  // namespace abstrata::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -86,10 +116,15 @@ HWY_AFTER_NAMESPACE();
 namespace abstrata {
 
 HWY_EXPORT(add_softplus_sums);
+HWY_EXPORT(add_field_softplus_sums);
 
 void add_softplus_sums(const Panels<float>& table, std::span<const float> offset,
                        const BitMatrix& bits, std::span<double> totals) {
   ABSTRATA_DISPATCH(add_softplus_sums)(table, offset, bits, totals);
+}
+
+void add_softplus_sums(const Panels<int16_t>& fields, FieldScale scale, std::span<double> totals) {
+  ABSTRATA_DISPATCH(add_field_softplus_sums)(fields, scale, totals);
 }
 
 }  // namespace abstrata

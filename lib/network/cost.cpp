@@ -5,6 +5,7 @@
 
 #include "core/stopwatch.h"
 #include "network/learning/contrastive.h"
+#include "network/learning/tempered.h"
 
 namespace abstrata {
 namespace {
@@ -20,12 +21,32 @@ double flip_factor(double updates) {
   return std::clamp(std::pow(2e4 / (updates + 1), 0.17), 0.5, 1.8);
 }
 
+double chain_count(const TrainingSize& size, const TrainingOptions& options) {
+  return options.tempered() ? options.chains : std::min(options.batch, size.rows);
+}
+
+double mean_flips(const TrainingSize& size, double factor) {
+  return factor * (input_flips(size) + hidden_flips) / 2;
+}
+
+/// What an update of the tempered method takes beyond one of PCD with as many chains.
+double tempering_seconds(const TrainingSize& size, const TrainingOptions& options, double factor) {
+  const PopulationEffort population = population_effort(size.inputs, size.units);
+  const double step = gibbs_step_seconds(size.inputs, size.units, mean_flips(size, factor));
+  const double samples = std::min(options.batch, size.rows) + options.chains;
+  const double weights = whole_panels(size.inputs) * whole_panels(size.units);
+  const double updates_in_move = 35;
+  return 3e-5 + samples * (1e-7 + 1e-9 * (size.inputs + size.units) + 0.3 * step) +
+         8e-10 * weights + population.states * (population.steps + 2) * step / updates_in_move;
+}
+
 double update_seconds(const TrainingSize& size, const TrainingOptions& options, double factor) {
-  const double chains = std::min(options.batch, size.rows);
-  const double flips = factor * (input_flips(size) + hidden_flips) / 2;
+  const double chains = chain_count(size, options);
+  const double flips = mean_flips(size, factor);
   const double weights = whole_panels(size.inputs) * whole_panels(size.units);
   return 2e-6 + chains * (options.steps + 1) * gibbs_step_seconds(size.inputs, size.units, flips) +
-         weights * (2.5e-10 + 3e-12 * chains);
+         weights * (2.5e-10 + 3e-12 * chains) +
+         (options.tempered() ? tempering_seconds(size, options, factor) : 0);
 }
 
 /// The bias at which a unit on its own changes in a share `flips` of the steps.
@@ -45,7 +66,7 @@ double replica_bytes(const TrainingSize& size, const TrainingOptions& options) {
 size_t most_training_threads(const TrainingSize& size, const TrainingOptions& options) {
   // A thread must have some 30 microseconds of sampling, and enough chains and steps to outweigh
   // the work that every thread repeats.
-  const double chains = std::min(options.batch, size.rows);
+  const double chains = chain_count(size, options);
   const double half_steps = chains * (2.0 * options.steps + 1);
   const double most =
       std::min({half_steps * size.inputs * size.units / 3e7, half_steps / 80, chains / 4,
@@ -67,15 +88,19 @@ double training_seconds(const TrainingSize& size, const TrainingOptions& options
 double training_bytes(const TrainingSize& size, const TrainingOptions& options) {
   const double weights = whole_panels(size.inputs) * whole_panels(size.units);
   const double sides = whole_panels(size.inputs) + whole_panels(size.units);
-  const double chains = std::min(options.batch, size.rows) + 1024;
+  const double chains = std::min(options.batch, size.rows) + options.chains + 1024;
   const size_t threads = most_training_threads(size, options);
   const double copies = (threads - 1) * replica_bytes(size, options);
   // Weights are held plain, in panels, rounded twice, and in a checkpoint or the results.
-  return weights * (options.momentum == 0 ? 24 : 36) + chains * (10 * sides + 1024) +
+  // Tempering adds the average, the copies that decay makes, and rows as floats for the metric.
+  const double tempering = options.tempered() ? 40 * weights + 10'000 * sides : 0;
+  return tempering + weights * (options.momentum == 0 ? 24 : 36) + chains * (10 * sides + 1024) +
          size.rows * (sides / 2 + 8) + copies;
 }
 
 double training_trial(TrainingSize size, TrainingOptions options) {
+  // The tempered method spends its time in the same kernels.
+  if (options.tempered()) options = {TrainingMethod::pcd, options.steps, options.chains};
   size = {std::min({size.rows, options.batch, size_t{256}}), std::min<size_t>(size.inputs, 2048),
           std::min<size_t>(size.units, 2048), size.on_data};
   options.steps = std::min<size_t>(options.steps, 20);

@@ -85,4 +85,22 @@ LayerResponse pass_up(const RoundedRbm& model, const BitMatrix& rows, RandomKey 
   return result;
 }
 
+Matrix<float> unit_probabilities(const RoundedRbm& model, const BitMatrix& rows) {
+  Matrix<float> values(rows.rows(), model.units());
+  const auto step = static_cast<float>(model.scale().step());
+  parallel_for((rows.rows() + rows_in_piece - 1) / rows_in_piece, [&](size_t piece) {
+    const size_t first = piece * rows_in_piece;
+    BitMatrix part(std::min(rows_in_piece, rows.rows() - first), rows.columns());
+    copy_rows(rows, first, part.rows(), part, 0);
+    RowSums sums(model.up(), part);
+    const Panels<int16_t>& fields = sums.update(model.up(), part);
+    for (size_t row = 0; row < part.rows(); ++row) {
+      for (size_t j = 0; j < model.units(); ++j) {
+        values(first + row, j) = 1 / (1 + std::exp(-step * fields(row, j)));
+      }
+    }
+  });
+  return values;
+}
+
 }  // namespace abstrata

@@ -19,4 +19,7 @@ struct LayerResponse {
 LayerResponse pass_up(const RoundedRbm& model, const BitMatrix& rows, RandomKey key,
                       Checkpoint& checkpoint);
 
+/// Rows x units: each unit's probability of being on.
+Matrix<float> unit_probabilities(const RoundedRbm& model, const BitMatrix& rows);
+
 }  // namespace abstrata

@@ -5,6 +5,10 @@
 
 namespace abstrata {
 
+BitMatrix some_rows(const BitMatrix& data, size_t most, RandomKey key) {
+  return select_rows(data, Random(key).subset(data.rows(), std::min(most, data.rows())));
+}
+
 std::vector<float> column_means(const BitMatrix& data) {
   std::vector<float> means;
   for (const size_t count : column_counts(data)) {

@@ -28,6 +28,9 @@ struct Rbm {
   std::vector<float> hidden_bias;
 };
 
+/// A random `most` of the rows, or all, in their order.
+BitMatrix some_rows(const BitMatrix& data, size_t most, RandomKey key);
+
 /// The share of rows in which each column is 1.
 std::vector<float> column_means(const BitMatrix& data);
 

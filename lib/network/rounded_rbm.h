@@ -46,6 +46,8 @@ class RoundedRbm {
   void round(const PanelledRbm& rbm, size_t panel);
   void finish(const PanelledRbm& rbm);
 
+  void serialise(auto& archive) { archive(scale_, up_, down_); }
+
  private:
   void round_all(const PanelledRbm& rbm);
   bool round_biases(const PanelledRbm& rbm);

@@ -20,6 +20,16 @@ struct LearningCurve {
   std::vector<double> weight_rms;
 };
 
+/// What the tempered method knows at the same epochs, from its running ln Z. In nats.
+struct LikelihoodCurve {
+  bool operator==(const LikelihoodCurve&) const = default;
+  void serialise(auto& archive) { archive(log_z, train, test); }
+
+  std::vector<double> log_z;
+  std::vector<double> train;  ///< The mean ln p of up to 10,000 of the rows.
+  std::vector<double> test;
+};
+
 /// When the curve is measured: at 0, at `epochs`, and between them at gaps that widen by a tenth.
 std::vector<int64_t> curve_epochs(size_t epochs);
 
@@ -30,10 +40,21 @@ struct TrainedLayer {
   LearningCurve curve;
   LayerResponse response;  ///< To the training data.
   double weight_step = 0;  ///< What the weights were rounded to for sampling, at the end.
+
+  // Of the tempered method alone:
+  LikelihoodCurve likelihood;
+  BitMatrix test_states;  ///< One draw of the hidden units for each test row.
 };
 
-/// Trains `start` on `data`, which has at least one row.
-TrainedLayer train_layer(const Rbm& start, const BitMatrix& data, const TrainingOptions& options,
+struct TrainingRows {
+  TrainingRows(const BitMatrix& fitted, const BitMatrix* scored = nullptr)
+      : train(fitted), test(scored) {}
+
+  const BitMatrix& train;  ///< At least one row.
+  const BitMatrix* test;   ///< Only scored. May be null.
+};
+
+TrainedLayer train_layer(const Rbm& start, const TrainingRows& rows, const TrainingOptions& options,
                          RandomKey key, Checkpoint& checkpoint);
 
 }  // namespace abstrata

@@ -5,9 +5,18 @@
 
 namespace abstrata {
 
+enum class TrainingMethod {
+  tempered,  ///< See learning/tempered.h.
+  cd,        ///< Chains start at the batch's rows.
+  pcd,       ///< Chains go on between updates.
+};
+
+/// The defaults are those of CD and PCD.
 struct TrainingOptions {
-  bool persistent = false;  ///< Chains go on between updates (PCD), or start at the data (CD).
-  size_t steps = 10;        ///< Gibbs steps in an update.
+  bool tempered() const { return method == TrainingMethod::tempered; }
+
+  TrainingMethod method = TrainingMethod::cd;
+  size_t steps = 10;  ///< Gibbs steps in an update.
   size_t batch = 64;
   size_t epochs = 1000;
   double rate = 0.01;
@@ -15,6 +24,15 @@ struct TrainingOptions {
   double momentum = 0;
   double weight_decay = 0;
   bool centred = false;
+  size_t chains = 0;  ///< Of the tempered method. The others have one for each row of a batch.
 };
+
+/// The tempered method's defaults. It has no use for `rate`, `final_rate`, `momentum` or `centred`.
+TrainingOptions tempered_options(size_t rows, size_t inputs, size_t units);
+
+/// Those of them that depend on no size.
+constexpr size_t tempered_steps = 5;
+constexpr size_t tempered_batch = 128;
+constexpr size_t tempered_chains = 128;
 
 }  // namespace abstrata

@@ -22,7 +22,10 @@ MOST_MEGABYTES = 500
 def train(data: str, results: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         study = Path(folder, "study.toml")
-        study.write_text(f"data.it.source = '{data}'\ntraining.epochs = 30\nanalysis.run = []")
+        study.write_text(
+            f"data.it.source = '{data}'\ntraining = {{method = 'cd', epochs = 30}}\n"
+            "analysis.run = []"
+        )
         subprocess.run([BIN / "abstrata", "run", study, "-o", results], check=True)
 
 

@@ -55,7 +55,7 @@ def cpu_seconds(process: int) -> float:
 
 
 def scaling() -> None:
-    study = f"seeds = 4\n{FASHION}[training]\nepochs = 10\n"
+    study = f"seeds = 4\n{FASHION}[training]\nmethod = 'cd'\nepochs = 10\n"
     (one, _), (two, megabytes) = run_anew(study, 1), run_anew(study, 2)
     print(f"four seeds: {one:.1f} s on 1 rank, {two:.1f} s on 2: {one / two:.2f}x")
     print(f"peak memory of a rank: {megabytes:.0f} MB")
@@ -94,7 +94,8 @@ def idle() -> None:
 
 def stopping() -> None:
     analyses = '[analysis]\nrun = ["hfm", "ising", "spectrum", "likelihood"]\n'
-    study = f"{FASHION}[network]\nlayers = [500, 60, 25]\n[training]\nepochs = 2\n{analyses}"
+    study = f"{FASHION}[network]\nlayers = [500, 60, 25]\n"
+    study += f"[training]\nmethod = 'cd'\nepochs = 2\n{analyses}"
     delays = []
     for attempt in range(15):
         # Each attempt stops another kind of task, where the study allows it.
@@ -111,9 +112,9 @@ def stopping() -> None:
 def forecast() -> None:
     analyses = '[analysis]\nrun = ["hfm", "ising", "spectrum", "likelihood"]\n'
     for name, study in {
-        "training": f"{FASHION}[training]\nepochs = 20\n",
+        "training": f"{FASHION}[training]\nmethod = 'cd'\nepochs = 20\n",
         "all analyses": f"{FASHION}[network]\nlayers = [100, 40, 20]\n"
-        f"[training]\nepochs = 20\n{analyses}",
+        f"[training]\nmethod = 'cd'\nepochs = 20\n{analyses}",
     }.items():
         Path("study.h5").unlink(missing_ok=True)
         plan, _ = start(study, 0, "--dry-run").communicate()

@@ -112,6 +112,7 @@ def time_abstrata(case: Case, program: Path, data_dir: Path) -> tuple[float, flo
             "data.images.source": source,
             "network.layers": case.widths[1:],
             "analysis.run": [],
+            "training.method": "cd",
             "training.epochs": case.epochs,
             **{f"training.{key}": value for key, value in case.training.items()},
         }

@@ -90,5 +90,6 @@ def write_network_study(seeds=2, epochs=3, layers=(12, 6), rows=300, more=""):
     write_images("images.idx", rows=rows)
     Path("study.toml").write_text(
         f'seeds = {seeds}\n[data.a]\nsource = "images.idx"\n'
-        f"[network]\nlayers = {list(layers)}\n[training]\nepochs = {epochs}\n{more}"
+        f"[network]\nlayers = {list(layers)}\n"
+        f'[training]\nmethod = "cd"\nepochs = {epochs}\n{more}'
     )

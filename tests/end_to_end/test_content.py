@@ -16,6 +16,7 @@ def test_labels_and_responses_of_a_network_and_of_a_stack():
         "data.a = { source = 'images.idx', label_file = 'labels.txt' }\n"
         "data.bare.source = 'noise.npy'\n"
         "layers.b = { files = ['images.idx', 'noise.npy'], label_file = 'labels.txt' }\n"
+        "training.method = 'cd'\n"
         "network.layers = [10]\ntraining.epochs = 100\nanalysis.run = ['labels', 'responses']\n"
         "labels.layers = [0, 1, 2]"
     )

@@ -19,6 +19,7 @@ data.few = { source = "images.idx", rows = 8000 }
 data.other = { source = "other.idx" }
 data.both = { union = ["few", "other"] }
 network.layers = [8, 3, 3, 3]
+training.method = "cd"
 training.epochs = 1
 """
 

@@ -43,7 +43,7 @@ def test_bounds_hold_the_enumerated_entropy_of_each_layer_of_a_trained_network()
     Path("study.toml").write_text("""
         data.bits.source = "bits.npy"
         network.layers = [9, 8, 7, 6]
-        training = { epochs = 5, rate = 0.3 }
+        training = { method = "cd", epochs = 5, rate = 0.3 }
         analysis.run = ["bounds"]
     """)
     abstrata("run", "study.toml", "--threads", 1)

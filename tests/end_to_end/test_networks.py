@@ -22,6 +22,7 @@ source = "b.idx"
 [network]
 layers = [24, 8]
 [training]
+method = "cd"
 epochs = 30
 rate = 0.1
 [analysis]
@@ -268,3 +269,33 @@ def test_a_study_that_cannot_be_trained_is_refused(rows, change, message):
     write_idx("b.idx", np.arange(360).reshape(10, 6, 6))
     assert message in run_study(change, code=2).stderr
     assert not Path("study.h5").exists()
+
+
+def by_default():
+    Path("study.toml").write_text(STUDY.replace('method = "cd"\n', "").replace("rate = 0.1\n", ""))
+
+
+def test_the_default_method_keeps_count_of_the_likelihood_in_every_layer(rows):
+    by_default()
+    changes = ("network.layers=[12,8]", "training.epochs=200", "seeds=1", "network.data=a")
+    run_study(*changes)
+    passed_up = np.unpackbits(array(FIRST, "test_states"), axis=1, count=12)
+    weights, _, bias = machine(FIRST)
+    expect_drawn_from(passed_up, expit(rows[1] @ weights + bias))
+    for group, train, test in ((FIRST, *rows), (SECOND, states(FIRST), passed_up)):
+        for name, scored in (("train", train), ("test", test)):
+            found = array(group, f"curve_{name}")[-1]
+            assert found == scalar(group, f"training.{name}")
+            assert found == pytest.approx(exact_likelihood(group, scored), abs=0.3)
+    assert array(FIRST, "curve_test")[-1] > array(FIRST, "curve_test")[0] + 5
+    run_study(*changes, more=("-o", "ranks.h5"), ranks=2, env={"ABSTRATA_SIMD": "avx2"})
+    assert finished() == finished("ranks.h5")
+    assert 'method = "cd"' in run_study("training.rate=0.1", code=2).stderr
+
+
+def test_the_default_method_starts_a_retraining_where_it_is_told(rows):
+    by_default()
+    changes = ("training.epochs=0", "seeds=1", "network.layers=[8,4]", "plasticity.start=initial")
+    run_study('analysis.plasticity=[["a","b"]]', *changes)
+    for group in (FIRST, SECOND):
+        assert scalar(group.replace("/a/", "/a>b/"), "plasticity.rms") == 0

@@ -13,6 +13,7 @@ STUDY = """
 seeds = 3
 data.images.source = "images.idx"
 network.layers = [8, 6]
+training.method = "cd"
 training.epochs = 2
 analysis.run = ["hfm", "bounds", "models"]
 controls.run = []

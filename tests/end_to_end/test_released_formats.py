@@ -11,6 +11,7 @@ from programs import ROOT, abstrata, csv_rows, summary
 from stored import finished, records, scalar, toy
 
 FIXTURES = ROOT / "tests" / "fixtures"
+BY_CD = "--set=training.method=cd"
 
 
 # The analyses of release 0.2.0 that have been mended since, and so are computed again.
@@ -59,7 +60,7 @@ def test_a_version_1_results_file_opens_whole(version_1):
 def test_a_version_1_results_file_grows_without_losing_or_repeating_a_task(version_1):
     before, old_records = finished("finished.h5"), records("finished.h5")
     unmended = unmended_tasks()
-    toy("-o", "finished.h5", "--set=seeds=2")
+    toy("-o", "finished.h5", "--set=seeds=2", BY_CD)
     after, new_records = finished("finished.h5"), records("finished.h5")
     assert before.keys() <= after.keys()
     for group in unmended:
@@ -67,10 +68,17 @@ def test_a_version_1_results_file_grows_without_losing_or_repeating_a_task(versi
         assert new_records[group]["seconds"] == old_records[group]["seconds"], group
 
 
+@pytest.mark.parametrize("results", ["finished.h5", "study.h5"])
+def test_a_study_that_relied_on_cd_by_default_is_told_the_line_to_add(version_1, results):
+    before = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
+    assert 'method = "cd"' in toy("-o", results, code=2).stderr
+    assert all(path.read_bytes() == content for path, content in before.items())
+
+
 def test_version_1_checkpoints_resume_to_the_same_bits(version_1):
-    toy()
+    toy(BY_CD)
     assert scalar("/toy/1/1", "run.first_step") > 0
-    toy("-o", "undisturbed.h5")
+    toy("-o", "undisturbed.h5", BY_CD)
     assert finished() == finished("undisturbed.h5")
 
 

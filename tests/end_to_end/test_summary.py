@@ -16,6 +16,7 @@ STUDY = """
 seeds = 3
 data.images.source = "images.idx"
 network.layers = [8, 6, 4]
+training.method = "cd"
 training.epochs = 2
 variant.quick.training.rate = 0.5
 """

@@ -2,7 +2,9 @@
 
 // The oracle: an RBM in plain double precision, by enumeration. It shares no code with the library.
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "network/rbm.h"
@@ -122,5 +124,54 @@ inline BitMatrix patterned_rows(size_t rows, size_t columns, uint64_t seed) {
   }
   return bits;
 }
+
+/// The weight of each cluster: of the hidden states whose mean row is nearest to its centre.
+inline Values cluster_shares(const Rbm& rbm, const BitMatrix& centres) {
+  Values shares(centres.rows());
+  double total = 0;
+  for (size_t state = 0; state < size_t{1} << rbm.units(); ++state) {
+    const Values h = state_of(state, rbm.units());
+    double log_p = std::inner_product(h.begin(), h.end(), rbm.hidden_bias.begin(), 0.0);
+    Values distances(centres.rows());
+    for (size_t i = 0; i < rbm.inputs(); ++i) {
+      const double odds = std::exp(std::inner_product(h.begin(), h.end(), &rbm.weights(i, 0),
+                                                      static_cast<double>(rbm.visible_bias[i])));
+      log_p += std::log1p(odds);
+      for (size_t c = 0; c < centres.rows(); ++c)
+        distances[c] += (centres(c, i) ? 1 : odds) / (1 + odds);
+    }
+    shares[std::ranges::min_element(distances) - distances.begin()] += std::exp(log_p);
+    total += std::exp(log_p);
+  }
+  for (double& share : shares) share /= total;
+  return shares;
+}
+
+/// An RBM whose units are nearly all off or, with the probability `on`, nearly all on.
+struct TwoModes {
+  /// But for the log-odds in the hidden biases, turning every unit over keeps the energy.
+  TwoModes(size_t inputs, double on, size_t units = 4, double pull = 4)
+      : rbm(random_rbm(inputs, units, 0.1 * pull / units, 1)) {
+    rbm.visible_bias.assign(inputs, 0);
+    rbm.hidden_bias.assign(units, static_cast<float>(std::log(on / (1 - on)) / units));
+    for (size_t i = 0; i < inputs; ++i) {
+      for (size_t j = 0; j < units; ++j) {
+        const float weight = rbm.weights(i, j) += static_cast<float>(pull / units);
+        rbm.visible_bias[i] -= weight / 2;
+        rbm.hidden_bias[j] -= weight / 2;
+      }
+    }
+  }
+
+  static double share_on(const BitMatrix& rows) {
+    double count = 0;
+    for (size_t row = 0; row < rows.rows(); ++row) {
+      count += 2 * count_ones(rows.row(row)) > rows.columns() ? 1 : 0;
+    }
+    return count / rows.rows();
+  }
+
+  Rbm rbm;
+};
 
 }  // namespace abstrata::dense

@@ -65,7 +65,8 @@ TEST(Gradient, OfContrastiveDivergenceMatchesEnumeration) {
 
 TEST(Gradient, OfPersistentChainsIsThatOfTheLikelihood) {
   const Rbm rbm = dense::random_rbm(5, 4, 1.0, 2);
-  expect_update(rbm, dense::patterned_rows(50'000, 5, 2), {.persistent = true, .steps = 1}, 40,
+  expect_update(rbm, dense::patterned_rows(50'000, 5, 2),
+                {.method = TrainingMethod::pcd, .steps = 1}, 40,
                 dense::JointStates(rbm).visible_law());
 }
 
@@ -113,13 +114,14 @@ TEST(Gradient, MomentumDecayAndCentringFollowANaiveTwin) {
   const Rbm start = dense::random_rbm(37, 45, 0.3, 3);
   const std::vector<size_t> rows = Random(test_key(3)).permutation(data.rows());
   for (size_t choice = 0; choice < 16; ++choice) {
-    const TrainingOptions options{.persistent = (choice & 1) != 0,
-                                  .steps = 2,
-                                  .batch = data.rows(),
-                                  .rate = 0.1,
-                                  .momentum = (choice & 2) != 0 ? 0.7 : 0,
-                                  .weight_decay = (choice & 4) != 0 ? 0.05 : 0,
-                                  .centred = (choice & 8) != 0};
+    const TrainingOptions options{
+        .method = (choice & 1) != 0 ? TrainingMethod::pcd : TrainingMethod::cd,
+        .steps = 2,
+        .batch = data.rows(),
+        .rate = 0.1,
+        .momentum = (choice & 2) != 0 ? 0.7 : 0,
+        .weight_decay = (choice & 4) != 0 ? 0.05 : 0,
+        .centred = (choice & 8) != 0};
     const std::vector<float> means = options.centred ? column_means(data) : std::vector(37, 0.0F);
     ContrastiveState state(start, data, options, test_key(4));
     ContrastiveMethod method(state, data, options);
@@ -130,7 +132,7 @@ TEST(Gradient, MomentumDecayAndCentringFollowANaiveTwin) {
       ChainsFromData from_data(options.steps);
       PersistentChains persistent(copy.persistent, options.steps);
       ModelSampler& sampler =
-          options.persistent ? static_cast<ModelSampler&>(persistent) : from_data;
+          (choice & 1) != 0 ? static_cast<ModelSampler&>(persistent) : from_data;
       Trainer ahead(copy.learner, data, sampler, {copy.streams}, 1);
       twin.update(ahead.sample(rows), {means.begin(), means.end()}, options);
       method.update(rows, options.rate);

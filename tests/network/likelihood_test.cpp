@@ -47,7 +47,7 @@ TEST(Annealing, AgreesWithTheExactSumOnATrainedMnistModel) {
   const BitMatrix data = read_bits(test_data("mnist/train-images-idx3-ubyte.gz"));
   Checkpoint never;
   const Rbm rbm = train_layer(initial_rbm(data, 20, test_key(1)), data,
-                              {.persistent = true, .epochs = 5}, test_key(2), never)
+                              {.method = TrainingMethod::pcd, .epochs = 5}, test_key(2), never)
                       .rbm;
   expect_annealing_to_match_exact(rbm, data, {}, 0.1);
 }

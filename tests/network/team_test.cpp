@@ -26,7 +26,7 @@ TEST(Team, GivesUpThreadsOnlyWhileTheyWaitForEachOther) {
 
 TEST(Team, ChangingBetweenOneThreadAndSeveralChangesNoBit) {
   const BitMatrix data = dense::patterned_rows(64, 530, 1);
-  const TrainingOptions options{.persistent = true, .rate = 0.5, .momentum = 0.5};
+  const TrainingOptions options{.method = TrainingMethod::pcd, .rate = 0.5, .momentum = 0.5};
   const std::vector<size_t> rows = Random(test_key(1)).permutation(64);
   const auto train_on = [&](size_t threads) {
     set_thread_count(threads);

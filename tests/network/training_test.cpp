@@ -23,6 +23,10 @@ TrainedLayer trained(const BitMatrix& data, size_t units, const TrainingOptions&
                      test_key(seed), never);
 }
 
+TrainingMethod contrastive_method(bool persistent) {
+  return persistent ? TrainingMethod::pcd : TrainingMethod::cd;
+}
+
 double exact_log_likelihood(const Rbm& rbm, const BitMatrix& rows) {
   Checkpoint never;
   return mean_log_weight(rbm, rows, never) - exact_log_z(rbm, never);
@@ -35,7 +39,7 @@ bool is_finite(const Rbm& rbm) {
   return finite(rbm.weights.values) && finite(rbm.visible_bias) && finite(rbm.hidden_bias);
 }
 
-const TrainingOptions every_option{true, 5, 50, 2, 0.05, 0.01, 0.5, 1e-3, true};
+const TrainingOptions every_option{TrainingMethod::pcd, 5, 50, 2, 0.05, 0.01, 0.5, 1e-3, true};
 
 TEST(Training, ReachesTheReferenceLikelihoodsOnMnist) {
   REQUIRE_TEST_DATA();
@@ -46,7 +50,8 @@ TEST(Training, ReachesTheReferenceLikelihoodsOnMnist) {
   for (const auto& [persistent, reference] : {std::pair(false, -155.0), std::pair(true, -152.6)}) {
     double mean = 0;
     for (size_t seed = 1; seed <= seeds; ++seed) {
-      const Rbm rbm = trained(train, 16, {.persistent = persistent, .epochs = 10}, seed).rbm;
+      const Rbm rbm =
+          trained(train, 16, {.method = contrastive_method(persistent), .epochs = 10}, seed).rbm;
       mean += exact_log_likelihood(rbm, test) / seeds;
     }
     RecordProperty(persistent ? "pcd" : "cd", std::to_string(mean));
@@ -59,7 +64,8 @@ TEST(Training, PersistentChainsComeCloseToTheTrueLaw) {
   // below the best.
   const double best = -std::log(3) + 40 * (0.1 * std::log(0.1) + 0.9 * std::log(0.9));
   const BitMatrix data = dense::patterned_rows(3000, 40, 1);
-  const TrainedLayer layer = trained(data, 6, {.persistent = true, .epochs = 100, .rate = 0.02});
+  const TrainedLayer layer =
+      trained(data, 6, {.method = TrainingMethod::pcd, .epochs = 100, .rate = 0.02});
   EXPECT_NEAR(exact_log_likelihood(layer.rbm, data), best, 0.3);
   EXPECT_LT(layer.curve.reconstruction.back(), 0.6 * layer.curve.reconstruction.front());
 }
@@ -142,7 +148,7 @@ TEST(Training, ALastBatchUnderHalfABatchStepsByItsShareOfOne) {
     for (const bool persistent : {false, true}) {
       Checkpoint never;
       const TrainingOptions options{
-          .persistent = persistent, .batch = 8, .epochs = 1, .rate = 0.25};
+          .method = contrastive_method(persistent), .batch = 8, .epochs = 1, .rate = 0.25};
       const Rbm rbm =
           train_layer(start, random_bits(rows, 1, 1, 1), options, test_key(1), never).rbm;
       EXPECT_EQ(rbm.visible_bias[0], -50 + 0.25 * steps) << rows << " rows";
@@ -161,8 +167,8 @@ RC_GTEST_PROP(Training, StaysFiniteAndWithinItsColumnsAtAnyShape, (bool persiste
   const auto size = [](int most) { return *rc::gen::resize(100, rc::gen::inRange(1, most)); };
   const BitMatrix data = random_bits(size(40), size(300), 0.3, 7);
   const size_t batch = size(50);
-  const TrainedLayer layer =
-      trained(data, size(140), {persistent, 2, batch, 2, 0.1, {}, 0, 0, centred});
+  const TrainedLayer layer = trained(
+      data, size(140), {contrastive_method(persistent), 2, batch, 2, 0.1, {}, 0, 0, centred});
   RC_ASSERT(is_finite(layer.rbm));
   const BitMatrix& states = layer.response.states;
   RC_ASSERT(transposed(transposed(states)) == states);

@@ -46,6 +46,8 @@ threshold = 0.5
 [network]
 layers = [22, 4]
 data = ["x", "joined"]
+[variant.cd]
+training.method = "cd"
 [analysis]
 breadth = ["x", "joined"]
 plasticity = [["x", "y"]]
@@ -79,6 +81,10 @@ std::string key_in_study(const std::string& planner, const std::string& table,
       {"data", "plain"}, {"unions", "joined"},   {"spikes", "binned"}, {"layers", "stack"},
       {"sweep", "s"},    {"assemblies", "maze"}, {"rate", "births"}};
   std::string path = table + "." + key;
+  if (std::set<std::string>{"rate", "final_rate", "momentum", "centred"}.contains(key) &&
+      planner == "train") {
+    return "variant.cd." + path;
+  }
   const size_t name = path.find("NAME");
   if (name == path.npos) return path;
   if (table.ends_with("augment") || key == "labels") return path.replace(name, 4, "images");

@@ -23,7 +23,7 @@ struct BatchSamples {
 
 /// Which way the parameters move. It refers to the object that gave it.
 struct AscentDirection {
-  Gradient weights;
+  std::vector<Gradient> weights;  ///< Its parts. With momentum or decay there is only one.
   std::span<const float> visible_bias;
   std::span<const float> hidden_bias;
 };
@@ -39,7 +39,7 @@ class BatchGradient {
 
   /// Valid while this object and the samples are.
   AscentDirection direction() const {
-    return {{by_input_, samples_.hidden, unit_, corrections_}, visible_bias_, hidden_bias_};
+    return {{{by_input_, samples_.hidden, unit_, corrections_}}, visible_bias_, hidden_bias_};
   }
 
  private:

@@ -9,7 +9,7 @@ namespace {
 
 std::unique_ptr<ModelSampler> contrastive_sampler(ContrastiveState& state,
                                                   const TrainingOptions& options) {
-  if (!options.persistent) return std::make_unique<ChainsFromData>(options.steps);
+  if (options.method == TrainingMethod::cd) return std::make_unique<ChainsFromData>(options.steps);
   return std::make_unique<PersistentChains>(state.persistent, options.steps);
 }
 
@@ -19,8 +19,8 @@ ContrastiveState::ContrastiveState(const Rbm& start, const BitMatrix& data,
                                    const TrainingOptions& options, RandomKey key)
     : learner(start, options.momentum != 0),
       streams(chain_streams(std::min(options.batch, data.rows()), key.with("chains"))) {
-  if (options.persistent) {
-    persistent = select_rows(data, Random(key.with("starts")).subset(data.rows(), streams.size()));
+  if (options.method == TrainingMethod::pcd) {
+    persistent = some_rows(data, streams.size(), key.with("starts"));
   }
 }
 

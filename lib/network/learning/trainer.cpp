@@ -42,8 +42,9 @@ void Trainer::ascend(const AscentDirection& direction, AscentRule rule) {
   team_.for_each_replica([&](Replica& replica) {
     auto& [rbm, velocity, scale] = replica.learner;
     for (size_t panel = 0; panel < rbm.weights.panels(); ++panel) {
-      ascend_panel(direction.weights, rule, panel, rbm.weights, velocity.weights,
-                   replica.workspace);
+      for (const Gradient& part : direction.weights) {
+        ascend_panel(part, rule, panel, rbm.weights, velocity.weights, replica.workspace);
+      }
       replica.model.round(rbm, panel);
     }
     ascend_bias(direction.visible_bias, rule, rbm.visible_bias, velocity.visible_bias);

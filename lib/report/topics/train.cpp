@@ -53,6 +53,29 @@ Figure learning_figure(const FigureBook& book, const SeriesGroup& group) {
   return figure;
 }
 
+Figure likelihood_curve_figure(const FigureBook& book, const SeriesGroup& group) {
+  Figure figure{"likelihood-curve" + group.suffix, "Likelihood during training",
+                "Layer 1 of the first finished seed, by the ln Z that training keeps count of. A "
+                "test curve that falls means overfitting."};
+  for (const auto& [curve, title] : {std::pair{&train::curve_train, "Training rows"},
+                                     std::pair{&train::curve_test, "Test rows"}}) {
+    Panel panel{title, {"Epoch", Axis::Kind::whole}, {"Log-likelihood (nats / row)"}};
+    for (size_t i = 0; i < group.members.size(); ++i) {
+      for (const PooledEntry& entry : book.first_seed_entries(train::kind, *group.members[i])) {
+        if (entry.place().layer != 1 || entry.vector(*curve).empty()) continue;
+        const std::vector<int64_t> epochs = entry.vector(train::curve_epochs);
+        auto points =
+            paired_points(std::vector<double>(epochs.begin(), epochs.end()), entry.vector(*curve));
+        // The first epoch's gain would flatten the rest.
+        if (points.size() > 2) points.erase(points.begin());
+        panel.traces.push_back({group.members[i]->name(), Mark::line, i, std::move(points)});
+      }
+    }
+    if (!panel.traces.empty()) figure.panels.push_back(std::move(panel));
+  }
+  return figure;
+}
+
 Figure filters_figure(const FigureBook& book, const SeriesGroup& group) {
   Figure figure{"filters" + group.suffix, "First-layer filters",
                 fmt::format("The weights into each of the first layer's units, up to {} of them.",
@@ -87,7 +110,8 @@ Figure samples_figure(const FigureBook& book, const SeriesGroup& group) {
 }
 
 void add_training_figures(FigureBook& book) {
-  for (const auto make : {learning_figure, filters_figure, samples_figure}) {
+  for (const auto make :
+       {likelihood_curve_figure, learning_figure, filters_figure, samples_figure}) {
     for (const SeriesGroup& group : data_groups(book.series)) book.add(make(book, group));
   }
 }
@@ -119,7 +143,7 @@ std::optional<Warning> idle_units_warning(const Scalar& scalar) {
   return Warning{
       .problem = fmt::format("at least {:.0f}% of the units are {}", 100 * idle_share_to_warn_of,
                              saturated ? "saturated" : "dead"),
-      .advice = "Try a lower training.rate, or weight decay."};
+      .advice = "Try more training.weight_decay or, with CD or PCD, a lower training.rate."};
 }
 
 const Registered<Topic> training_topic([] {

@@ -26,13 +26,13 @@ struct PlasticityKeys {
 };
 
 /// Trains the layer `original` again, on `input`, and measures how far its weights move.
-Task retraining_task(const Layer& original, const Place& place, const Layer& input,
-                     const TrainingKeys& training, const PlasticityKeys& keys) {
+Task retraining_task(const Layer& original, RandomKey first_key, const Place& place,
+                     const Layer& input, const TrainingKeys& training, const PlasticityKeys& keys) {
   const TaskId first = original.needs.front();
   TrainingStart start = [first](const TaskContext& context, const BitMatrix&) {
     return read_rbm(context, first);
   };
-  if (keys.start == "initial") start = random_start(original.digest, original.facts.columns);
+  if (keys.start == "initial") start = random_start(first_key, original.facts.columns);
 
   Task task = training_task("plasticity", place, input, training, start);
   task.definition.with("input network", original.digest);
@@ -76,8 +76,10 @@ void plan_retraining(Study& study, const Network& network, const std::string& se
     Place place = original.place;
     place.data = DataName{network.data, second}.text();
     if (frozen) place.variant = VariantName{network.variant, Control::frozen}.text();
+    const RandomKey first_key =
+        training_key(original.place, input_of(study, network, place.layer - 1), training);
     const Layer retrained = add_trained_layer(
-        study.plan, retraining_task(original, place, input, training, keys), input);
+        study.plan, retraining_task(original, first_key, place, input, training, keys), input);
     input = frozen ? passed_through(original, input) : retrained;
   }
 }

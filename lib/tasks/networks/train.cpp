@@ -52,6 +52,25 @@ Capacity training_capacity(size_t rows, size_t inputs, size_t units, size_t epoc
            train::curve_weight_rms.room({points})}};
 }
 
+void add_tempered_capacity(Capacity& capacity, size_t epochs, size_t test_rows, size_t units) {
+  const size_t points = curve_epochs(epochs).size();
+  capacity.arrays.insert({train::curve_log_z.room({points}), train::curve_train.room({points})});
+  if (test_rows == 0) return;
+  capacity.arrays.insert(
+      {train::curve_test.room({points}), train::test_states.room({test_rows, bytes_for(units)})});
+}
+
+void add_tempered_outputs(Outputs& outputs, const TrainedLayer& layer) {
+  const LikelihoodCurve& curve = layer.likelihood;
+  outputs.scalars.insert(outputs.scalars.end(), {train::running_log_z(curve.log_z.back()),
+                                                 train::running_train(curve.train.back())});
+  outputs.arrays.insert({train::curve_log_z(curve.log_z), train::curve_train(curve.train)});
+  if (curve.test.empty()) return;
+  outputs.scalars.push_back(train::running_test(curve.test.back()));
+  outputs.arrays.insert(
+      {train::curve_test(curve.test), train::test_states(pack_bytes(layer.test_states))});
+}
+
 Outputs training_outputs(const TrainedLayer& layer) {
   const std::vector<double>& activity = layer.response.activity;
   const auto share_of_units = [&](auto condition) {
@@ -78,15 +97,38 @@ Cost training_cost(const TrainingSize& size, const TrainingOptions& options) {
           [=] { return training_trial(size, options); }};
 }
 
-void plan_network(Study& study, Network network, Layer input, const std::vector<int64_t>& widths,
-                  const TrainingKeys& training) {
+/// All that the path of a training depends on.
+Definition trajectory_definition(const std::string& kind, const Place& place, const Layer& input,
+                                 TrainingKeys training) {
+  if (training.tempered()) training.epochs.reset();
+  Definition definition(kind, training_version);
+  definition.with(definition_of(training)).with("input", input.digest);
+  return definition.with("width", place.width).with("seed", place.seed);
+}
+
+/// The states that the task which trains `layer` stores for the rows of `test`.
+Layer test_states_of(const Layer& layer, const Layer& test) {
+  Layer states = layer;
+  states.facts.rows = test.facts.rows;
+  states.digest = layer.digest.with("test states");
+  states.samples = [task = layer.needs.front(),
+                    width = layer.facts.columns](const TaskContext& context) {
+    return std::make_shared<const Samples>(
+        unpack_bytes(context.matrix(task, train::test_states), width));
+  };
+  return states;
+}
+
+void plan_network(Study& study, Network network, const DataSet& data,
+                  const std::vector<int64_t>& widths, const TrainingKeys& training) {
+  Layer input = data.train;
+  std::optional<Layer> test = training.tempered() ? data.test : std::nullopt;
   for (const int64_t width : widths) {
     const Place place{network.data, network.variant, network.seed, input.place.layer + 1, width};
-    const TrainingStart start = [width](const TaskContext& context, const BitMatrix& data) {
-      return random_start(context.key, width)(context, data);
-    };
-    input =
-        add_trained_layer(study.plan, training_task("train", place, input, training, start), input);
+    const TrainingStart start = random_start(training_key(place, input, training), width);
+    input = add_trained_layer(study.plan,
+                              training_task("train", place, input, training, start, test), input);
+    if (test) test = test_states_of(input, *test);
     network.layers.push_back(input);
     study.layers.push_back(input);
   }
@@ -106,7 +148,7 @@ void plan_training(Study& study) {
       require_trainable(data.train, shape, "layers",
                         " To analyse the data alone, set network.layers = [].");
       for (const int64_t seed : study.seeds) {
-        plan_network(study, {name, variant, seed}, data.train, widths, training);
+        plan_network(study, {name, variant, seed}, data, widths, training);
       }
     }
   }
@@ -120,24 +162,69 @@ const Registered<Planner> training_planner([] {
 }  // namespace
 
 void TrainingKeys::declare(Keys& keys) {
-  keys.add("method", method, "where the chains start", {.words = {"cd", "pcd"}, .implied = "cd"});
-  options.persistent = method == "pcd";
-  keys.add("steps", options.steps, "Gibbs steps in an update", {.bounds = {1, 1e6}, .implied = 10});
-  keys.add("batch", options.batch, "rows in an update", {.bounds = {1, 1e6}, .implied = 64});
-  keys.add("epochs", options.epochs, "passes over the data", {.bounds = {0, 1e9}, .implied = 1000});
-  keys.add("rate", options.rate, "the step along the gradient",
-           {.bounds = {0, 1000}, .implied = 0.01});
-  keys.add("final_rate", options.final_rate, options.rate, "the rate at the end",
-           {.bounds = {0, 1000}, .implied = options.rate});
-  keys.add("momentum", options.momentum, "the share of the last step that is kept",
-           {.bounds = {0, 0.999}, .implied = 0});
-  keys.add("weight_decay", options.weight_decay, "the pull of each weight toward 0",
-           {.bounds = {0, 1}, .implied = 0});
-  keys.add("centred", options.centred, "measure units from their means", {.implied = false});
+  keys.add("method", method, "how the model's samples are got",
+           {.words = {"tempered", "cd", "pcd"}, .implied = "cd"});
+  const TrainingOptions plain;
+  if (!tempered()) {
+    epochs = epochs.value_or(plain.epochs);
+    weight_decay = weight_decay.value_or(plain.weight_decay);
+  }
+  keys.add("steps", steps, tempered() ? tempered_steps : plain.steps, "Gibbs steps in an update",
+           {.bounds = {1, 1e6}, .implied = 10});
+  keys.add("batch", batch, tempered() ? tempered_batch : plain.batch, "rows in an update",
+           {.bounds = {1, 1e6}, .implied = 64});
+  keys.add("chains", chains, "chains in an update", {.bounds = {1, 1e6}, .applies = tempered()});
+  keys.add("epochs", epochs, "passes over the data", {.bounds = {0, 1e9}, .implied = 1000});
+  // With the tempered method an unset decay is not 0.
+  keys.add("weight_decay", weight_decay, "the pull of each weight toward 0",
+           {.bounds = {0, 1}, .implied = tempered() ? std::nullopt : std::optional<Written>(0)});
+
+  const bool applies = !tempered();
+  keys.add("rate", contrastive.rate, "the step along the gradient",
+           {.bounds = {0, 1000}, .implied = 0.01, .applies = applies});
+  keys.add("final_rate", contrastive.final_rate, contrastive.rate, "the rate at the end",
+           {.bounds = {0, 1000}, .implied = contrastive.rate, .applies = applies});
+  keys.add("momentum", contrastive.momentum, "the share of the last step that is kept",
+           {.bounds = {0, 0.999}, .implied = 0, .applies = applies});
+  keys.add("centred", contrastive.centred, "measure units from their means",
+           {.implied = false, .applies = applies});
+}
+
+TrainingOptions TrainingKeys::options(size_t rows, size_t inputs, size_t units) const {
+  TrainingOptions result = tempered() ? tempered_options(rows, inputs, units) : contrastive;
+  result.method = method;
+  result.steps = steps;
+  result.batch = batch;
+  result.chains = tempered() ? chains : 0;
+  result.epochs = epochs.value_or(result.epochs);
+  result.weight_decay = weight_decay.value_or(result.weight_decay);
+  return result;
 }
 
 TrainingKeys read_training(const Study& study, const std::string& variant) {
-  return read_keys<TrainingKeys>(variant_table(study, variant, "training"));
+  const Settings settings = variant_table(study, variant, "training");
+  auto training = read_keys<TrainingKeys>(settings);
+  if (!settings.has("method")) {
+    auto earlier = std::make_shared<TrainingKeys>(training);
+    earlier->method = TrainingMethod::cd;
+    if (!settings.has("steps")) earlier->steps = training.contrastive.steps;
+    if (!settings.has("batch")) earlier->batch = training.contrastive.batch;
+    training.as_cd = earlier;
+  }
+  // A variant that changes the method leaves the other method's keys behind.
+  const Settings own = variant == "base"
+                           ? settings
+                           : study.settings.table("variant").table(variant).table("training");
+  for (const Key& key : keys_of(training).keys) {
+    if (key.rule.applies || !own.has(key.name)) continue;
+    own.reject(key.name,
+               training.tempered()
+                   ? "only CD and PCD have this key, and the method is \"tempered\". "
+                     "Remove the key or, as before this became the default, train by CD: "
+                     "add the line method = \"cd\" under [training]."
+                   : "CD and PCD run a chain for each row of a batch. Set batch instead.");
+  }
+  return training;
 }
 
 void require_trainable(const Layer& data, const Settings& settings, const std::string& key,
@@ -154,28 +241,47 @@ void require_trainable(const Layer& data, const Settings& settings, const std::s
   }
 }
 
-TrainingStart random_start(Digest task, size_t width) {
+RandomKey training_key(const Place& place, const Layer& input, const TrainingKeys& training) {
+  return trajectory_definition("train", place, input, training).digest();
+}
+
+TrainingStart random_start(RandomKey key, size_t width) {
   return [=](const TaskContext&, const BitMatrix& input) {
-    return initial_rbm(input, width, task.with("initial weights"));
+    return initial_rbm(input, width, key.with("initial weights"));
   };
 }
 
 Task training_task(const std::string& kind, const Place& place, const Layer& input,
-                   const TrainingKeys& training, const TrainingStart& start) {
+                   const TrainingKeys& training, const TrainingStart& start,
+                   const std::optional<Layer>& test) {
   const TrainingSize size{input.facts.rows, input.facts.columns, static_cast<size_t>(place.width),
                           place.layer == 1};
+  const TrainingOptions options = training.options(size.rows, size.inputs, size.units);
   Task task{kind, place,
             fmt::format("/networks/{}/{}/seed_{}/layer_{}", place.data, place.variant, place.seed,
                         place.layer),
-            Definition(kind, training_version), input.needs};
-  task.definition.with(definition_of(training)).with("input", input.digest);
-  task.definition.with("width", place.width).with("seed", place.seed);
-  task.capacity = training_capacity(size.rows, size.inputs, size.units, training.options.epochs);
-  task.cost = training_cost(size, training.options);
-  task.run = [input, start, options = training.options](const TaskContext& context) {
+            trajectory_definition(kind, place, input, training), input.needs};
+  const RandomKey trajectory = task.definition.digest();
+  task.capacity = training_capacity(size.rows, size.inputs, size.units, options.epochs);
+  task.cost = training_cost(size, options);
+  if (options.tempered()) {
+    task.definition.with("training.epochs", options.epochs);
+    if (test) task.definition.with("test rows", test->digest);
+    if (training.as_cd) {
+      // For the refusal in job/changes.cpp.
+      task.definition.remark("as CD", training_key(place, input, *training.as_cd));
+    }
+    add_tempered_capacity(task.capacity, options.epochs, test ? test->facts.rows : 0, size.units);
+  }
+  task.run = [=](const TaskContext& context) {
     const std::shared_ptr<const BitMatrix> data = input.bits(context);
-    return training_outputs(
-        train_layer(start(context, *data), *data, options, context.key, context.checkpoint));
+    const std::shared_ptr<const BitMatrix> scored = test ? test->bits(context) : nullptr;
+    const TrainedLayer layer =
+        train_layer(start(context, *data), {*data, scored.get()}, options,
+                    options.tempered() ? trajectory : context.key, context.checkpoint);
+    Outputs outputs = training_outputs(layer);
+    if (options.tempered()) add_tempered_outputs(outputs, layer);
+    return outputs;
   };
   return task;
 }

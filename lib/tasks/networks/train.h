@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,19 @@ struct TrainingKeys {
   static constexpr auto table = "training";
   void declare(Keys& keys);
 
-  TrainingOptions options;
-  std::string method = "cd";
+  /// With the defaults that depend on the layer's size.
+  TrainingOptions options(size_t rows, size_t inputs, size_t units) const;
+  bool tempered() const { return method == TrainingMethod::tempered; }
+
+  TrainingMethod method = TrainingMethod::tempered;
+  size_t steps = tempered_steps;
+  size_t batch = tempered_batch;
+  size_t chains = tempered_chains;
+  std::optional<size_t> epochs;
+  std::optional<double> weight_decay;
+  TrainingOptions contrastive;  ///< Holds the keys that only CD and PCD have.
+  /// If the study names no method: these keys as they were read while CD was the default.
+  std::shared_ptr<const TrainingKeys> as_cd;
 };
 
 /// [training] as `variant` sees it.
@@ -27,12 +39,18 @@ void require_trainable(const Layer& data, const Settings& settings, const std::s
 /// Where the training of a layer starts, given its input.
 using TrainingStart = std::function<Rbm(const TaskContext&, const BitMatrix& input)>;
 
-/// The start of the training task whose definition has the digest `task`.
-TrainingStart random_start(Digest task, size_t width);
+/// What keys the random streams of the layer at `place`, as it is first trained on `input`. With
+/// the tempered method it is the same for any number of epochs and any test rows.
+RandomKey training_key(const Place& place, const Layer& input, const TrainingKeys& training);
 
-/// The task that trains the layer at `place` on `input`.
+/// The start of a layer that is trained with that key.
+TrainingStart random_start(RandomKey key, size_t width);
+
+/// The task that trains the layer at `place` on `input`. The tempered method scores `test` on the
+/// way, if it is given, and stores its states.
 Task training_task(const std::string& kind, const Place& place, const Layer& input,
-                   const TrainingKeys& training, const TrainingStart& start);
+                   const TrainingKeys& training, const TrainingStart& start,
+                   const std::optional<Layer>& test = {});
 
 /// Adds a training task to the plan, and returns the layer that it produces.
 Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input);

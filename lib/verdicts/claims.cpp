@@ -56,7 +56,7 @@ void add_if_measured(std::vector<Evidence>& controls, Evidence control) {
 }
 
 Claim by_counting(Claim claim) {
-  claim.caveat = "Without \"models\" in analysis.run, claims 1 to 3 are blind to wide layers.";
+  claim.caveat = "Verdicts that rest on counted states are blind to wide layers: run \"models\".";
   return claim;
 }
 
@@ -171,7 +171,9 @@ std::vector<Verdict> judge_breadth(const Subject& subject) {
 
 std::vector<Verdict> judge_pairwiseness(const Subject& subject) {
   const Claim claim{"3", "Deep layers are less pairwise"};
-  const std::vector<Evidence> in_paper{{"ising.kl/n", subject.read(over_width(ising::kl)), grows}};
+  const std::vector<Evidence> in_paper{
+      {"ising.kl/n", subject.read(over_width(ising::kl)), grows},
+      {"ising.kl_shared/n", subject.read(over_width(ising::kl_shared)), grows}};
   if (!subject.read({models::ising.kl_lower}).empty()) {
     return {weigh_distance(subject, claim, models::ising, grows,
                            {{"the pairwise model's share of the structure",

@@ -1,4 +1,4 @@
-#include "quantities/models.h"
+#include "tasks/analyses/models.h"
 
 #include <algorithm>
 
@@ -8,22 +8,13 @@
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "plan/selection.h"
+#include "quantities/models.h"
 #include "tasks/analyses/bounds.h"
 #include "tasks/analyses/hfm.h"
 #include "tasks/analyses/ising.h"
 
 namespace abstrata {
 namespace {
-
-struct ModelsKeys {
-  static constexpr auto table = "models";
-  void declare(Keys& keys) {
-    keys.add("ising_width", ising_width, "leave the Ising model out of layers wider than this",
-             {.bounds = {0, most_autoregressive_units}, .effect = Effect::coverage});
-  }
-
-  size_t ising_width = most_autoregressive_units;
-};
 
 /// The rows that every model of a layer is fitted to, and those that it is scored on.
 struct ComparedRows {

@@ -1,9 +1,13 @@
 // Layers that stand in for real ones, for "models" to measure beside them.
 
+#include <numeric>
+
 #include "analysis/tiling.h"
 #include "network/cost.h"
 #include "network/untrained.h"
 #include "plan/selection.h"
+#include "tasks/analyses/ising.h"
+#include "tasks/analyses/models.h"
 #include "tasks/controls/controls.h"
 #include "tasks/networks/train.h"
 
@@ -53,23 +57,6 @@ void plan_tiled_nulls(Study& study, std::vector<Layer> measured) {
   }
 }
 
-/// Adds the task that makes the states of `null` with `task.run`, and returns that null.
-Layer add_stored_null(Plan& plan, Layer null, Task task) {
-  const size_t width = null.facts.columns;
-  task.place = null.place;
-  task.group = null.group;
-  task.capacity = {null_layer::kind.scalars(),
-                   {null_layer::states.room({null.facts.rows, bytes_for(width)})}};
-  const TaskId id = plan.add(std::move(task));
-  null.digest = plan.digest(id);
-  null.needs = {id};
-  null.samples = [=](const TaskContext& context) {
-    return std::make_shared<const Samples>(
-        unpack_bytes(context.matrix(id, null_layer::states), width));
-  };
-  return null;
-}
-
 /// `input` is what `layer` was trained on, and `below` the null's own layer below.
 Layer add_untrained_null(Plan& plan, const Layer& layer, const Layer& input, const Layer& below) {
   Task task = task_on(layer, "null", 1);
@@ -87,7 +74,20 @@ Layer add_untrained_null(Plan& plan, const Layer& layer, const Layer& input, con
     return Outputs{{null_layer::noise(response.noise)},
                    {null_layer::states(pack_bytes(response.states))}};
   };
-  return add_stored_null(plan, null_of(layer, Control::untrained), std::move(task));
+  Layer null = null_of(layer, Control::untrained);
+  const size_t width = null.facts.columns;
+  task.place = null.place;
+  task.group = null.group;
+  task.capacity = {null_layer::kind.scalars(),
+                   {null_layer::states.room({null.facts.rows, bytes_for(width)})}};
+  const TaskId id = plan.add(std::move(task));
+  null.digest = plan.digest(id);
+  null.needs = {id};
+  null.samples = [=](const TaskContext& context) {
+    return std::make_shared<const Samples>(
+        unpack_bytes(context.matrix(id, null_layer::states), width));
+  };
+  return null;
 }
 
 void plan_untrained_nulls(Study& study) {
@@ -101,12 +101,34 @@ void plan_untrained_nulls(Study& study) {
   }
 }
 
+/// As many rows as the layer has, of those that the check of its fit drew.
+Layer pairwise_null(Study& study, const Layer& layer) {
+  const TaskId fit = plan_ising_fit(study, layer, true);
+  Layer null = null_of(layer, Control::pairwise);
+  null.facts.recording = true;  // The rows follow each other in chains.
+  null.digest = study.plan.digest(fit).with("drawn");
+  null.needs = {fit};
+  null.samples = [fit, count = layer.facts.rows](const TaskContext& context) {
+    std::vector<size_t> rows(count);
+    std::iota(rows.begin(), rows.end(), 0);
+    return std::make_shared<const Samples>(
+        select_rows(read_ising_fit(context, fit).check.drawn, rows));
+  };
+  return null;
+}
+
 void plan_nulls(Study& study) {
   const bool tiles = runs_control(study, Control::tiled);
   if (!study.runs("models")) return;
   const std::vector<Layer> measured = layers_to_measure(study, "models", Measures::bits_of_layers);
   if (tiles) plan_tiled_nulls(study, measured);
   if (runs_control(study, Control::untrained)) plan_untrained_nulls(study);
+  if (!runs_control(study, Control::pairwise)) return;
+  const size_t widest = read_keys<ModelsKeys>(study.settings.table("models")).ising_width;
+  for (const Layer& layer : measured) {
+    if (layer.place.layer > 0 && layer.facts.columns <= widest)
+      study.nulls.push_back(pairwise_null(study, layer));
+  }
 }
 
 const Registered<Planner> nulls_planner([] {

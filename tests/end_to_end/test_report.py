@@ -98,7 +98,7 @@ def whole_study():
 
 def test_a_study_gets_every_figure_with_the_numbers_of_its_results(whole_study):
     each = ["hfm-fit", "ising-couplings", "ising-checks", "spectrum", "components", "projections"]
-    each.append("ising-heat")
+    each += ["ising-heat", "degeneracy"]
     assert figures() == {
         *BY_DEPTH,
         *OF_NETWORKS,
@@ -161,7 +161,7 @@ def test_pooled_files_give_the_figures_of_one_study():
     abstrata("run", "study.toml", "--set", "seeds=[1]", "-o", "first.h5")
     summary("study.h5", "--report", "whole")
     summary("later.h5", "first.h5", "--report", "out")
-    assert figures() == {*BY_DEPTH, *OF_NETWORKS, "hfm-fit_a"}
+    assert figures() == {*BY_DEPTH, *OF_NETWORKS, "hfm-fit_a", "degeneracy_a"}
     for name in figures():
         assert points(name).equals(points(name, "whole"))
 
@@ -182,7 +182,7 @@ def test_an_unfinished_study_gets_the_figures_of_what_is_done():
     endless = ["--set", "variant.slow.training.epochs=100000000", "--time-limit", "0.5s"]
     abstrata("run", "study.toml", *endless, code=75)
     assert "run the study again" in summary("study.h5", "--report", "out").stderr
-    assert figures() == {*BY_DEPTH, *OF_NETWORKS, "hfm-fit_a"}
+    assert figures() == {*BY_DEPTH, *OF_NETWORKS, "hfm-fit_a", "degeneracy_a"}
     assert set(points("learning").series) == {"a"}
     assert "run the study again" in Page().text
 
@@ -205,7 +205,7 @@ def test_assemblies_get_their_figures_with_the_highest_peaks():
 @pytest.mark.parametrize(
     ("analysis", "text", "expected"),
     [
-        ("hfm", "1\n", {"hfm-fit"}),
+        ("hfm", "1\n", {"hfm-fit", "degeneracy"}),
         ("ising", "1\n0\n1\n", {"ising-couplings", "ising-checks", "ising-heat"}),
         ("ising", "1 0 1\n" * 4, {"ising-couplings", "ising-checks", "ising-heat"}),
         ("spectrum", "1 0 1\n" * 4, set()),

@@ -94,10 +94,6 @@ std::vector<double> level_probabilities(const Hfm& model) {
   return probabilities;
 }
 
-double hfm_cross_entropy(const Hfm& model, const LevelCounts& levels) {
-  return (model.g * mean_energy(levels, model.k) + hfm_moments(model).log_z) / ln2;
-}
-
 double HfmFit::delta_g() const { return (model.g - ln2) / g_error; }
 
 std::vector<HfmFit> fit_each_k(const LevelCounts& levels) {

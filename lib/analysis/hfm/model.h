@@ -30,9 +30,6 @@ double mean_level(const LevelCounts& levels);
 /// The model's probability of each level from 0 to n.
 std::vector<double> level_probabilities(const Hfm& model);
 
-/// The mean of -log2 p(s) over the rows.
-double hfm_cross_entropy(const Hfm& model, const LevelCounts& levels);
-
 /// A maximum-likelihood fit of g at one k.
 struct HfmFit {
   Hfm model;

@@ -1,6 +1,7 @@
 // The Hierarchical Feature Model against depth, as in the paper's Figs. 1 and 4, and single fits.
 
 #include <fmt/format.h>
+#include <cmath>
 #include <numbers>
 #include <numeric>
 
@@ -82,10 +83,39 @@ Figure hfm_fit_figure(const std::vector<PooledEntry>& entries) {
   return figure;
 }
 
+Figure degeneracy_figure(const std::vector<PooledEntry>& entries) {
+  Figure figure = figure_about(
+      entries[0], "degeneracy", "The number of states at each cost",
+      choice_note(entries) +
+          "W(E) counts the states whose frequency is about 2^-E, in steps of one bit, beside what "
+          "as "
+          "many rows of the fitted HFM would give. At g = ln 2 it doubles with each bit.");
+  for (const PooledEntry& entry : three_layers_of(entries)) {
+    const std::vector<int64_t> counts = entry.vector(hfm::level_counts);
+    const double rarest = std::log2(std::accumulate(counts.begin(), counts.end(), 0.));
+    const auto by_cost = [&](const StoredArray<double>& array) {
+      std::vector<PlotPoint> points = counted_points(entry.vector(array), 0);
+      for (PlotPoint& point : points) point.x = rarest - point.x;
+      std::erase_if(points, [](const PlotPoint& point) { return point.y < 0.1; });
+      return points;
+    };
+    figure.panels.push_back(
+        {layer_title(entry),
+         {"Cost E (bits)"},
+         {"States W(E)", Axis::Kind::logarithmic},
+         {{"data", Mark::measure, 0, by_cost(hfm::degeneracy)},
+          {"fitted model", Mark::line, theory_style, by_cost(hfm::expected_degeneracy)}}});
+  }
+  return figure;
+}
+
 void add_hfm_figures(FigureBook& book) {
   for (const auto make : {hfm_distance_figure, criticality_figure, invariances_figure})
     add_depth_figure(book, make);
-  for (const auto& entries : book.entries_by_data(hfm::kind)) book.add(hfm_fit_figure(entries));
+  for (const auto& entries : book.entries_by_data(hfm::kind)) {
+    book.add(hfm_fit_figure(entries));
+    book.add(degeneracy_figure(entries));
+  }
 }
 
 std::string hfm_answer(SeriesText& text) {

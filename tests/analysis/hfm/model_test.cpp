@@ -58,7 +58,13 @@ TEST(HfmModel, FitsItsOwnLevelsAtThousandsOfUnits) {
     EXPECT_NEAR(std::reduce(levels.begin(), levels.end()), 1e12, 5000);
     const HfmFit fit = fit_each_k(levels)[model.k];
     EXPECT_NEAR(fit.model.g, model.g, 1e-7);
-    EXPECT_NEAR(fit.cross_entropy, hfm_cross_entropy(model, levels), 1e-9);
+    double energy = 0;
+    for (size_t level = model.k; level <= model.n; ++level) {
+      energy += static_cast<double>((level - model.k) * levels[level]);
+    }
+    energy /= static_cast<double>(std::reduce(levels.begin(), levels.end()));
+    EXPECT_NEAR(fit.cross_entropy,
+                (model.g * energy + hfm_moments(model).log_z) / std::numbers::ln2, 1e-9);
   }
 }
 

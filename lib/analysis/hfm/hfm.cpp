@@ -64,16 +64,10 @@ CountedKl counted_kl(const IndexedStates& states, const HfmMeasure& measure, con
 
 HfmAnalysis analyse_hfm(const BitMatrix& states, GaugeRule rule, const RowSplit& split,
                         RandomKey key, Checkpoint& checkpoint) {
-  const auto indexed = IndexedStates::from_rows(states);
+  auto indexed = IndexedStates::from_rows(states);
   HfmAnalysis analysis;
   const auto tracked = checkpoint.track("hfm", analysis.sample, analysis.shuffled);
   if (analysis.sample.fits.empty()) analysis.sample = measure_hfm(indexed, rule, checkpoint);
-  if (analysis.shuffled.fits.empty()) {
-    analysis.shuffled = measure_hfm(shuffle_columns(indexed, key), rule, checkpoint);
-  }
-  if (!split.held_out.empty()) {
-    analysis.held_out = score_held_out(indexed.rows, rule, split, checkpoint);
-  }
   const Gauge stored = stored_gauge(indexed.rows.columns());
   analysis.stored = best_fit(fit_each_k(count_levels(indexed.columns, stored)));
   const HfmMeasure& sample = analysis.sample;
@@ -82,10 +76,15 @@ HfmAnalysis analyse_hfm(const BitMatrix& states, GaugeRule rule, const RowSplit&
   analysis.kl_at_k = counted_kl(indexed, sample, best_fit(sample.fits));
   analysis.independent_kl = judged_kl(of_units, indexed, sample.information,
                                       independent_costs(states, distinct_states(indexed)));
-  analysis.shuffled_kl = std::max(0., analysis.shuffled.fits[0].cross_entropy - of_units);
   analysis.lowest = test_lowest_positions(states, sample.gauge, sample.fits[0].model);
   analysis.degeneracy = degeneracy(indexed.distinct.counts, states.rows());
   analysis.expected_degeneracy = expected_degeneracy(sample.fits[0].model, states.rows());
+  if (analysis.shuffled.fits.empty()) {
+    analysis.shuffled = measure_hfm(shuffle_columns(std::move(indexed), key), rule, checkpoint);
+  }
+  analysis.shuffled_kl = std::max(0., analysis.shuffled.fits[0].cross_entropy - of_units);
+  indexed = {};  // The held-out fit makes copies of its own.
+  if (!split.held_out.empty()) analysis.held_out = score_held_out(states, rule, split, checkpoint);
   return analysis;
 }
 

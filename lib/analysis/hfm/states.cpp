@@ -1,5 +1,7 @@
 #include "analysis/hfm/states.h"
 
+#include <algorithm>
+
 #include "analysis/random_ones.h"
 
 namespace abstrata {
@@ -26,8 +28,11 @@ IndexedStates IndexedStates::from_columns(BitMatrix units) {
   return index_states(std::move(states), std::move(units));
 }
 
-IndexedStates shuffle_columns(const IndexedStates& states, RandomKey key) {
-  BitMatrix units(states.columns.rows(), states.columns.columns());
+IndexedStates shuffle_columns(IndexedStates states, RandomKey key) {
+  // Their memory serves again.
+  states.rows = {};
+  BitMatrix units = std::move(states.columns);
+  std::ranges::fill(units.words(), 0);
   Random random(key);
   for (size_t unit = 0; unit < units.rows(); ++unit) {
     place_ones_at_random(units.row(unit), units.columns(), states.ones[unit], random);

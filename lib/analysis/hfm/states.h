@@ -20,6 +20,6 @@ struct IndexedStates {
 };
 
 /// The sample with each column permuted on its own: the same units, made independent.
-IndexedStates shuffle_columns(const IndexedStates& states, RandomKey key);
+IndexedStates shuffle_columns(IndexedStates states, RandomKey key);
 
 }  // namespace abstrata

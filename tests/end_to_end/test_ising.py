@@ -1,13 +1,14 @@
 """abstrata ising, and Ising fits in a study."""
 
 import itertools
+import os
 import signal
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-from programs import abstrata, csv_rows, summary, value
+from programs import ROOT, abstrata, csv_rows, summary, value
 from scipy.special import logsumexp
 from stored import finished, has_checkpoint, start, wait_until, write_network_study
 
@@ -150,3 +151,12 @@ def test_a_fit_stopped_and_resumed_has_the_same_bytes():
     assert job.wait() == 75
     abstrata("run", "study.toml", "--threads", 1)
     assert finished() == finished("whole.h5")
+
+
+@pytest.mark.skipif("ABSTRATA_TEST_DATA" not in os.environ, reason="needs the public data")
+def test_the_retina_study_plans_both_models_of_all_cells():
+    source = Path(os.environ["ABSTRATA_TEST_DATA"], "recordings/bint_fishmovie32_100.mat")
+    words = [ROOT / "jobs/retina.toml", "--set", f"data.retina.source={source}", "--dry-run"]
+    planned = abstrata("run", *words)
+    assert "k_pairwise" in planned.stdout
+    assert "160" in planned.stdout + planned.stderr

@@ -51,7 +51,7 @@ LearningPlan IsingEffort::approach() const {
 
 LearningPlan IsingEffort::learning() const {
   const size_t temperatures = std::max<size_t>(units, 64);
-  const size_t multiple = width_multiple(units) * std::max<size_t>(rows / 15000, 2);
+  const size_t multiple = width_multiple(units) * std::clamp<size_t>(rows / 15000, 2, 2 + rows / 30000);
   // Chains that do not move between a model's modes gain nothing from more records, only from more
   // chains.
   if (fresh != 0) {

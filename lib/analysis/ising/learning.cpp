@@ -25,7 +25,7 @@ class LearningRate {
   void serialise(auto& archive) { archive(rate_, steps_, last_step_, last_slope_); }
 
  private:
-  double rate_ = 0.1;
+  double rate_ = 0.2;
   size_t steps_ = 0;
   ByFeature last_step_;
   double last_slope_ = 0;
@@ -66,7 +66,11 @@ IsingModel learn_by_sampling(const IsingTarget& target, const IsingModel& start,
     rare_pairs.add_steps(gradient.pairs, step.pairs);
     // A count that is far too frequent needs a step of the ratio's logarithm, not of the ratio.
     for (double& change : step.counts) change = plan.settles ? std::max(change, -3.0) : 0;
-    add_scaled(model.terms, rate.next(gradient, step) * settling(plan, done), step);
+    const double share = rate.next(gradient, step);
+    // The counts are too few for their noise to matter, and must keep up with the pairs.
+    const double shrinkage = settling(plan, done);
+    for (double& change : step.pairs.values) change *= shrinkage;
+    add_scaled(model.terms, share, step);
     if (done >= unaveraged) {
       add_scaled(mean.terms, 1 / static_cast<double>(plan.steps - unaveraged), model.terms);
     }

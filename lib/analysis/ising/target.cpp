@@ -13,6 +13,17 @@ void pool_rare_counts(const IsingTarget& target, std::vector<double>& shares) {
   }
 }
 
+/// The highest count seen, but for fewer than ten rows that a wide gap sets apart from the rest.
+size_t last_usual_count(const std::vector<double>& shares, double rows) {
+  constexpr size_t wide_gap = 4;
+  size_t last = shares.size() - 1;
+  for (double tail = shares.back(); tail < std::min(9.5 / rows, 0.5);) tail += shares[--last];
+  for (size_t count = last; count < shares.size() && count <= last + wide_gap; ++count) {
+    if (shares[count] > 0) last = count;
+  }
+  return last;
+}
+
 }  // namespace
 
 IsingTarget::IsingTarget(const BitMatrix& data, std::optional<double> prior, IsingFeatures features)
@@ -23,18 +34,18 @@ IsingTarget::IsingTarget(const BitMatrix& data, std::optional<double> prior, Isi
   for (size_t i = 0; i < data.columns(); ++i) means.push_back(moments.pairs(i, i));
   if (features == IsingFeatures::pairs) return;
   std::vector<double>& shares = moments.counts = count_shares(data);
-  const double few = 9.5 / rows;
-  most_count = data.columns();
-  for (double tail = shares.back(); tail < few && most_count > 0;) tail += shares[--most_count];
-  for (double tail = shares.front(); tail < few && least_count < most_count;) {
-    tail += shares[++least_count];
-  }
+  most_count = last_usual_count(shares, rows);
+  least_count = std::min(most_count, data.columns() - last_usual_count({shares.rbegin(), shares.rend()}, rows));
   pool_rare_counts(*this, shares);
 }
 
 IsingModel IsingTarget::start() const {
   IsingModel model = independent_model(means);
-  model.terms.counts.resize(moments.counts.size());
+  constexpr double fall_for_each_count = 4;
+  for (size_t count = 0; count < moments.counts.size(); ++count) {
+    const size_t beyond = std::max(count, most_count) - most_count + least_count - std::min(count, least_count);
+    model.terms.counts.push_back(-fall_for_each_count * static_cast<double>(beyond));
+  }
   return model;
 }
 

@@ -15,16 +15,16 @@ struct MomentErrors {
 
 /// What a fit aims at: the means of the features in data whose columns all vary, and the prior.
 ///
-/// The rarest counts at each end are one feature. Alone, each would follow a few rows, and those
-/// never seen would leave room for a mode. Means and gradients hold such a feature at `least_count`
-/// or `most_count` and 0 beyond; models and steps repeat its term there.
+/// Counts beyond those of the data, `least_count` to `most_count`, are no features of their own.
+/// Their terms fall steeply from that at the nearer end, or the model would grow a mode out there.
+/// Means and gradients add their share to that end's; steps repeat its change.
 struct IsingTarget {
   /// `prior` is the standard deviation of a Gaussian on each coupling of -1/+1 spins. The terms of
   /// the counts get the same one as couplings of bits.
   IsingTarget(const BitMatrix& data, std::optional<double> prior,
               IsingFeatures features = IsingFeatures::pairs);
 
-  /// Independent units with the data's means.
+  /// Independent units with the data's means, held to its range of counts.
   IsingModel start() const;
 
   /// The means of the features in a model's `records`.

@@ -37,7 +37,7 @@ double ising_extra_seconds(size_t rows, size_t units, std::optional<double> budg
 }
 
 /// Chains take longer where they must look up a term for their count.
-double slowdown_by(IsingFeatures features) { return features == IsingFeatures::pairs ? 1 : 1.6; }
+double slowdown_by(IsingFeatures features) { return features == IsingFeatures::pairs ? 1 : 1.8; }
 
 double ising_trial() {
   constexpr size_t units = 120;

@@ -169,12 +169,11 @@ RC_GTEST_PROP(ExactIsingFit, ConvergesOnAnyTinySample,
 TEST(KPairwiseFit, CapturesTheParityOfAllUnitsThatPairsMiss) {
   const BitMatrix states = parity_block_states(20000, 5, 1);
   EXPECT_NEAR(measured_pairwise(states).kl.value, 1, 0.005);
-  // Five units on, which never happens, shares the term of four: a 32nd of all states against 16.
   const IsingOptions options{.features = IsingFeatures::pairs_and_count};
-  EXPECT_LT(measured_pairwise(states, options).kl.value, std::log2(17.0 / 16));
+  EXPECT_NEAR(measured_pairwise(states, options).kl.value, 0, 0.005);
 }
 
-TEST(KPairwiseFit, HasTheDatasCountsAndTheSumOfTheRarestOnes) {
+TEST(KPairwiseFit, HasTheDatasCounts) {
   Random random(test_key(1));
   const IsingModel planted = with_count_terms(random_ising_model(14, 0.3, 1), 1);
   const BitMatrix states = Enumeration(planted, std::vector<double>(14, 0.5)).draw(3000, random);
@@ -193,6 +192,15 @@ TEST(KPairwiseFit, HasTheDatasCountsAndTheSumOfTheRarestOnes) {
     ++compared;
   }
   EXPECT_GT(compared, 7);
+}
+
+TEST(KPairwiseFit, LeavesNoRoomForAModeAtCountsThatAStrayRowAloneHas) {
+  BitMatrix states = random_bits(2000, 24, 0.1, 1);
+  states.row(0)[0] = (1 << 24) - 1;
+  const IsingTarget target(states, 1, IsingFeatures::pairs_and_count);
+  EXPECT_EQ(target.least_count, 0);
+  EXPECT_LT(target.most_count, 14);
+  EXPECT_LT(target.start().terms.counts[24], -40);
 }
 
 TEST(IsingMeasures, FloorsOfARecordingAllowForItsMemory) {

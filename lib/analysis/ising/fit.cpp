@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/ising/enumeration.h"
-#include "analysis/ising/exact_fit.h"
-#include "analysis/ising/sampled_fit.h"
+#include "analysis/ising/fitting/exact_fit.h"
+#include "analysis/ising/fitting/sampled_fit.h"
 
 namespace abstrata {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/ising/check.h"
+#include "analysis/ising/fitting/check.h"
 
 namespace abstrata {
 

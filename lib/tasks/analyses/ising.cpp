@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "analysis/ising/coupling_errors.h"
-#include "analysis/ising/heat.h"
-#include "analysis/ising/measures.h"
-#include "analysis/ising/subsets.h"
+#include "analysis/ising/measures/coupling_errors.h"
+#include "analysis/ising/measures/heat.h"
+#include "analysis/ising/measures/measures.h"
+#include "analysis/ising/measures/subsets.h"
 #include "plan/selection.h"
 #include "quantities/ising.h"
 #include "tasks/analyses/ising_cost.h"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/ising/effort.h"
 #include "analysis/ising/enumeration.h"
-#include "analysis/ising/heat.h"
-#include "analysis/ising/subsets.h"
+#include "analysis/ising/fitting/effort.h"
+#include "analysis/ising/measures/heat.h"
+#include "analysis/ising/measures/subsets.h"
 #include "core/stopwatch.h"
 
 namespace abstrata {

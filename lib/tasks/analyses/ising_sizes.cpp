@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "analysis/ising/heat.h"
-#include "analysis/ising/subsets.h"
+#include "analysis/ising/measures/heat.h"
+#include "analysis/ising/measures/subsets.h"
 #include "quantities/ising.h"
 #include "tasks/analyses/ising.h"
 #include "tasks/analyses/ising_cost.h"

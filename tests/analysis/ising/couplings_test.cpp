@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "analysis/ising/coupling_errors.h"
 #include "analysis/ising/fit.h"
-#include "analysis/ising/heat.h"
+#include "analysis/ising/measures/coupling_errors.h"
+#include "analysis/ising/measures/heat.h"
 #include "support/inputs.h"
 #include "support/interruptions.h"
 #include "support/ising_models.h"

@@ -3,9 +3,9 @@
 
 #include "analysis/information.h"
 #include "analysis/ising/enumeration.h"
-#include "analysis/ising/measures.h"
-#include "analysis/ising/preconditioner.h"
-#include "analysis/ising/subsets.h"
+#include "analysis/ising/fitting/preconditioner.h"
+#include "analysis/ising/measures/measures.h"
+#include "analysis/ising/measures/subsets.h"
 #include "data/reader.h"
 #include "support/inputs.h"
 #include "support/ising_models.h"

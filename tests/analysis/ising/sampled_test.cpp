@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "analysis/ising/enumeration.h"
-#include "analysis/ising/exact_fit.h"
-#include "analysis/ising/learning.h"
-#include "analysis/ising/measures.h"
-#include "analysis/ising/sampled_fit.h"
+#include "analysis/ising/fitting/exact_fit.h"
+#include "analysis/ising/fitting/learning.h"
+#include "analysis/ising/fitting/sampled_fit.h"
+#include "analysis/ising/measures/measures.h"
 #include "support/inputs.h"
 #include "support/instruction_sets.h"
 #include "support/interruptions.h"

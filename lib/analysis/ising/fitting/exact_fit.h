@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/ising/target.h"
+#include "analysis/ising/fitting/target.h"
 #include "core/checkpoint.h"
 
 namespace abstrata {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/ising/learning.h"
+#include "analysis/ising/fitting/learning.h"
 
 namespace abstrata {
 

@@ -1,4 +1,4 @@
-#include "analysis/ising/collective.h"
+#include "analysis/ising/fitting/collective.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/ising/check.h"
+#include "analysis/ising/fitting/check.h"
 
 namespace abstrata {
 

@@ -1,9 +1,9 @@
-#include "analysis/ising/heat.h"
+#include "analysis/ising/measures/heat.h"
 
 #include <algorithm>
 #include <numbers>
 
-#include "analysis/ising/effort.h"
+#include "analysis/ising/fitting/effort.h"
 #include "statistics/importance.h"
 #include "system/threads.h"
 

@@ -1,4 +1,4 @@
-#include "analysis/ising/rare_pairs.h"
+#include "analysis/ising/fitting/rare_pairs.h"
 
 #include <algorithm>
 

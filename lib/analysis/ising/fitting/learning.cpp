@@ -1,9 +1,9 @@
-#include "analysis/ising/learning.h"
+#include "analysis/ising/fitting/learning.h"
 
 #include <algorithm>
 
-#include "analysis/ising/preconditioner.h"
-#include "analysis/ising/rare_pairs.h"
+#include "analysis/ising/fitting/preconditioner.h"
+#include "analysis/ising/fitting/rare_pairs.h"
 
 namespace abstrata {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/ising/fitting/target.h"
 #include "analysis/ising/sampling.h"
-#include "analysis/ising/target.h"
 
 namespace abstrata {
 

@@ -1,4 +1,4 @@
-#include "analysis/ising/coupling_errors.h"
+#include "analysis/ising/measures/coupling_errors.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "analysis/ising/target.h"
+#include "analysis/ising/fitting/target.h"
 
 #include <algorithm>
 #include <utility>
@@ -35,7 +35,8 @@ IsingTarget::IsingTarget(const BitMatrix& data, std::optional<double> prior, Isi
   if (features == IsingFeatures::pairs) return;
   std::vector<double>& shares = moments.counts = count_shares(data);
   most_count = last_usual_count(shares, rows);
-  least_count = std::min(most_count, data.columns() - last_usual_count({shares.rbegin(), shares.rend()}, rows));
+  least_count = std::min(most_count,
+                         data.columns() - last_usual_count({shares.rbegin(), shares.rend()}, rows));
   pool_rare_counts(*this, shares);
 }
 
@@ -43,7 +44,8 @@ IsingModel IsingTarget::start() const {
   IsingModel model = independent_model(means);
   constexpr double fall_for_each_count = 4;
   for (size_t count = 0; count < moments.counts.size(); ++count) {
-    const size_t beyond = std::max(count, most_count) - most_count + least_count - std::min(count, least_count);
+    const size_t beyond =
+        std::max(count, most_count) - most_count + least_count - std::min(count, least_count);
     model.terms.counts.push_back(-fall_for_each_count * static_cast<double>(beyond));
   }
   return model;

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/ising/target.h"
+#include "analysis/ising/fitting/target.h"
 
 namespace abstrata {
 

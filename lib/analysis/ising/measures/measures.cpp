@@ -1,4 +1,4 @@
-#include "analysis/ising/measures.h"
+#include "analysis/ising/measures/measures.h"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
-#include "analysis/ising/effort.h"
+#include "analysis/ising/fitting/effort.h"
 
 #include <algorithm>
 #include <bit>
 
-#include "analysis/ising/check.h"
+#include "analysis/ising/fitting/check.h"
 
 namespace abstrata {
 namespace {
@@ -51,7 +51,8 @@ LearningPlan IsingEffort::approach() const {
 
 LearningPlan IsingEffort::learning() const {
   const size_t temperatures = std::max<size_t>(units, 64);
-  const size_t multiple = width_multiple(units) * std::clamp<size_t>(rows / 15000, 2, 2 + rows / 30000);
+  const size_t multiple =
+      width_multiple(units) * std::clamp<size_t>(rows / 15000, 2, 2 + rows / 30000);
   // Chains that do not move between a model's modes gain nothing from more records, only from more
   // chains.
   if (fresh != 0) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/ising/beyond_pairs.h"
 #include "analysis/ising/fit.h"
+#include "analysis/ising/measures/beyond_pairs.h"
 
 namespace abstrata {
 

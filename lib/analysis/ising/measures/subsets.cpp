@@ -1,10 +1,10 @@
-#include "analysis/ising/subsets.h"
+#include "analysis/ising/measures/subsets.h"
 
 #include <algorithm>
 
 #include "analysis/information.h"
-#include "analysis/ising/beyond_pairs.h"
-#include "analysis/ising/heat.h"
+#include "analysis/ising/measures/beyond_pairs.h"
+#include "analysis/ising/measures/heat.h"
 #include "system/threads.h"
 
 namespace abstrata {

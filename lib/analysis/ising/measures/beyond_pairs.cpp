@@ -1,4 +1,4 @@
-#include "analysis/ising/beyond_pairs.h"
+#include "analysis/ising/measures/beyond_pairs.h"
 
 #include <algorithm>
 #include <array>

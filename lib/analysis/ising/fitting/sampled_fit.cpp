@@ -1,8 +1,8 @@
-#include "analysis/ising/sampled_fit.h"
+#include "analysis/ising/fitting/sampled_fit.h"
 
 #include <algorithm>
 
-#include "analysis/ising/effort.h"
+#include "analysis/ising/fitting/effort.h"
 
 namespace abstrata {
 namespace {

@@ -1,4 +1,4 @@
-#include "analysis/ising/check.h"
+#include "analysis/ising/fitting/check.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "analysis/ising/preconditioner.h"
+#include "analysis/ising/fitting/preconditioner.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "analysis/ising/exact_fit.h"
+#include "analysis/ising/fitting/exact_fit.h"
 
 #include <algorithm>
 #include <optional>
 
 #include "analysis/ising/enumeration.h"
-#include "analysis/ising/preconditioner.h"
+#include "analysis/ising/fitting/preconditioner.h"
 
 namespace abstrata {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/ising/collective.h"
+#include "analysis/ising/fitting/collective.h"
+#include "analysis/ising/fitting/target.h"
 #include "analysis/ising/sampling.h"
-#include "analysis/ising/target.h"
 #include "statistics/importance.h"
 
 namespace abstrata {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/ising/target.h"
+#include "analysis/ising/fitting/target.h"
 
 namespace abstrata {
 

@@ -204,17 +204,19 @@ std::string pairwise_answer(SeriesText& text) {
 
 std::string ising_answer(SeriesText& text) {
   std::string answer = pairwise_answer(text);
-  if (text.has(ising::coupled) && text.find(ising::coupled)->width > 1 &&
-      text.find(ising::coupled)->flags.empty()) {
+  const auto is_unflagged = [&](const Quantity& quantity) {
+    return text.has(quantity) && text.find(quantity)->flags.empty();
+  };
+  if (is_unflagged(ising::coupled) && text.find(ising::coupled)->width > 1) {
     answer += fmt::format(
         " {:.1f}% of pairs are coupled by over three standard errors, where chance gives 0.3%.",
         100 * text.value(ising::coupled));
   }
-  if (text.has(k_pairwise::model.held_out)) {
+  if (is_unflagged(k_pairwise::model.held_out) && is_unflagged(ising::model.held_out)) {
     answer += fmt::format(
-        " Held-out rows cost {} bits a unit under the K-pairwise model, and {} under the pairwise "
-        "one.",
-        text.cell(k_pairwise::model.held_out), text.cell(ising::model.held_out));
+        " Held-out rows cost {:.3g} bits a unit under the K-pairwise model, and {:.3g} under the "
+        "pairwise one.",
+        text.value(k_pairwise::model.held_out), text.value(ising::model.held_out));
   }
   return answer;
 }

@@ -22,7 +22,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         np.save(Path(folder, "x.npy"), bits)
         settings = ["--set=ising.held_out=false", "--set=data.x.recording=false"]
-        words = [BIN / "abstrata", "ising", "x.npy", "-o", "x.h5", "--threads=1", *settings]
+        words = [str(BIN / "abstrata"), "ising", "x.npy", "-o", "x.h5", "--threads=1", *settings]
         subprocess.run(words, check=True, cwd=folder)
         with h5py.File(Path(folder, "x.h5")) as results:
             found = results["data/x/ising/coupling_errors_pm"][:]

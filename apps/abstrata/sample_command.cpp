@@ -10,11 +10,13 @@
 #include "data/reader.h"
 #include "network/generation.h"
 #include "network/propagation.h"
+#include "quantities/variants.h"
 #include "schedule/ranks.h"
 #include "store/results.h"
 #include "system/files.h"
 #include "system/memory.h"
 #include "system/output_files.h"
+#include "tasks/networks/stored_stack.h"
 
 namespace abstrata {
 namespace {
@@ -47,16 +49,19 @@ StoredNetwork choose_network(const Results& results, const Arguments& arguments)
   if (layers.empty()) {
     refuse("{} holds no network. Run a study with network.layers.", results.path().string());
   }
+  std::ranges::stable_partition(
+      layers, [](const Entry& entry) { return !TrainingName::parse(entry.place.variant).epoch; });
   narrow_by_option(layers, arguments, "data", &Place::data);
   narrow_by_option(layers, arguments, "variant", &Place::variant);
   narrow_by_option(layers, arguments, "seed", &Place::seed);
   std::ranges::sort(layers, {}, &Entry::place);
-  const size_t depth = arguments.integer("layer", layers.size(), 1);
-  if (depth > layers.size()) {
+  const int64_t depth = arguments.integer("layer", layers.back().place.layer, 1);
+  const auto top = std::ranges::find(layers, depth, [](const Entry& e) { return e.place.layer; });
+  if (top == layers.end()) {
     refuse("--layer is {}, and the network has {}. Give a layer's number, not its width.", depth,
-           layers.size());
+           layers.back().place.layer);
   }
-  layers.resize(depth);
+  layers = stack_up_to(results, *top);
   StoredNetwork network{layers};
   for (const Entry& layer : layers) {
     if (!results.done(layer)) {

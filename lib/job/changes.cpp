@@ -76,7 +76,10 @@ class FateJudge {
 
  private:
   bool is_same(const StoredTask& old, const StoredTask& now) const {
-    const auto contradicts = [](const Difference& d) { return d.before && d.after; };
+    // That line changes when a default is spelt out, and the network does not.
+    const auto contradicts = [](const Difference& d) {
+      return d.before && d.after && d.key != "as CD";
+    };
     return std::ranges::none_of(differences(old.definition, now.definition), contradicts) &&
            !void_need(old);
   }
@@ -164,6 +167,26 @@ std::vector<std::string> clauses_of(const std::vector<Difference>& changed) {
   return clauses;
 }
 
+/// What to do instead, if the study asks for longer training in a way that starts over.
+std::string advice_on_extending(const std::vector<Difference>& in_task) {
+  const auto raised = [&](const char* key) {
+    return std::ranges::find_if(in_task, [&](const Difference& one) {
+      return one.key == key &&
+             number_in(one.after.value_or("")) > number_in(one.before.value_or(""));
+    });
+  };
+  if (const auto end = raised("training.extend_to"); end != in_task.end()) {
+    return fmt::format(". To train on, keep that stage and add the next: extend_to = [{}, {}]",
+                       *end->before, *end->after);
+  }
+  const auto epochs = raised("training.epochs");
+  if (epochs == in_task.end()) return "";
+  return fmt::format(
+      ". To train on from the stored networks, keep epochs = {} and add extend_to = {} under "
+      "[training]",
+      *epochs->before, *epochs->after);
+}
+
 std::string explain_loss(const Entry& lost, const Index& stored, const Index& planned) {
   constexpr size_t shown = 4;
   std::vector<Difference> in_study = differences(stored.provenance.study, planned.provenance.study);
@@ -178,14 +201,20 @@ std::string explain_loss(const Entry& lost, const Index& stored, const Index& pl
       differences(stored.tasks[lost.task].definition, planned.tasks[successor->task].definition);
   // Another task's digest tells the user nothing, and a derived value, such as a layer's width,
   // does not name the key behind it.
-  std::erase_if(in_task, [](auto& one) { return (one.key + ' ').starts_with("input "); });
+  std::erase_if(in_task, [](auto& one) {
+    return (one.key + ' ').starts_with("input ") || one.key == "as CD";
+  });
+  if (std::ranges::count(in_task, "training.extend_to", &Difference::key) > 0) {
+    std::erase_if(in_task, [](auto& one) { return one.key == "training.epochs"; });
+  }
   std::vector<std::string> clauses = clauses_of(in_task);
   const std::vector<std::string> wider = clauses_of(in_study);
   if (std::ranges::find_first_of(clauses, wider) == clauses.end()) {
     clauses.insert(clauses.end(), wider.begin(), wider.end());
   }
   if (clauses.empty()) clauses.emplace_back("the content of an input file has changed");
-  return fmt::format("'{}' would change: {}", describe(lost), first_few(clauses, shown, "; "));
+  return fmt::format("'{}' would change: {}{}", describe(lost), first_few(clauses, shown, "; "),
+                     advice_on_extending(in_task));
 }
 
 /// "; seeds 1-3, 7", or nothing if the only number is 0.

@@ -57,12 +57,13 @@ struct Progress {
 /// Goes on to the end of the last epoch. `update` takes the epoch's remaining rows, and returns how
 /// many it has used. `measure` extends the curve.
 void run_epochs(Progress& progress, size_t rows, size_t epochs, RandomKey key,
-                Checkpoint& checkpoint, const auto& update, const auto& measure) {
+                Checkpoint& checkpoint, const auto& update, const auto& measure,
+                const EpochWatcher& watch, const std::function<Rbm()>& result) {
   const std::vector<int64_t> points = curve_epochs(epochs);
   for (;; ++progress.epoch, progress.row = 0) {
     const size_t point = progress.curve.epochs.size();
     if (point < points.size() && points[point] == static_cast<int64_t>(progress.epoch)) measure();
-    if (progress.epoch == epochs) return;
+    if (progress.epoch == epochs || (watch && !watch(progress.epoch, result))) return;
     const auto order = Random(key.with("shuffle").with(progress.epoch)).permutation(rows);
     while (progress.row < rows) {
       progress.row += update(std::span(order).subspan(progress.row));
@@ -73,7 +74,7 @@ void run_epochs(Progress& progress, size_t rows, size_t epochs, RandomKey key,
 
 TrainedLayer train_contrastive(const Rbm& start, const BitMatrix& data,
                                const TrainingOptions& options, RandomKey key,
-                               Checkpoint& checkpoint) {
+                               Checkpoint& checkpoint, const EpochWatcher& watch) {
   ContrastiveState state(start, data, options, key);
   Progress progress;
   const auto tracked = checkpoint.track("training", state, progress);
@@ -86,16 +87,19 @@ TrainedLayer train_contrastive(const Rbm& start, const BitMatrix& data,
                   options.rate + done * (options.final_rate.value_or(options.rate) - options.rate));
     return size;
   };
-  run_epochs(progress, data.rows(), options.epochs, key, checkpoint, update, [&] {
+  const auto measure = [&] {
     extend_curve(method.model(), state.learner.rbm, data, progress.epoch, key, progress.curve);
-  });
+  };
+  run_epochs(progress, data.rows(), options.epochs, key, checkpoint, update, measure, watch,
+             [&] { return state.learner.rbm.plain(); });
   LayerResponse response = pass_up(method.model(), data, key.with("states"), checkpoint);
   return {state.learner.rbm.plain(), progress.curve, std::move(response),
           method.model().scale().step()};
 }
 
 TrainedLayer train_tempered(const Rbm& start, const TrainingRows& rows,
-                            const TrainingOptions& options, RandomKey key, Checkpoint& checkpoint) {
+                            const TrainingOptions& options, RandomKey key, Checkpoint& checkpoint,
+                            const EpochWatcher& watch) {
   const BitMatrix& data = rows.train;
   TemperedState state(start, data, options, key);
   Progress progress;
@@ -110,12 +114,14 @@ TrainedLayer train_tempered(const Rbm& start, const TrainingRows& rows,
     method.update(left.first(size));
     return size;
   };
-  run_epochs(progress, data.rows(), options.epochs, key, checkpoint, update, [&] {
+  const auto measure = [&] {
     const auto [rbm, log_z] = method.result();
     const RoundedRbm model(rbm, state.average.model().scale());
     extend_curve(model, rbm, data, progress.epoch, key, progress.curve);
     extend_likelihood_curve(model, log_z, rows, key, layer.likelihood);
-  });
+  };
+  run_epochs(progress, data.rows(), options.epochs, key, checkpoint, update, measure, watch,
+             [&] { return method.result().rbm.plain(); });
   layer.rbm = method.result().rbm.plain();
   const RoundedRbm model(layer.rbm);
   if (rows.test != nullptr && layer.test_states.rows() == 0) {
@@ -137,9 +143,12 @@ std::vector<int64_t> curve_epochs(size_t epochs) {
 }
 
 TrainedLayer train_layer(const Rbm& start, const TrainingRows& rows, const TrainingOptions& options,
-                         RandomKey key, Checkpoint& checkpoint) {
-  return options.tempered() ? train_tempered(start, rows, options, key, checkpoint)
-                            : train_contrastive(start, rows.train, options, key, checkpoint);
+                         RandomKey key, Checkpoint& checkpoint, const EpochWatcher& watch) {
+  TrainedLayer layer = options.tempered()
+                           ? train_tempered(start, rows, options, key, checkpoint, watch)
+                           : train_contrastive(start, rows.train, options, key, checkpoint, watch);
+  for (int64_t& epoch : layer.curve.epochs) epoch += static_cast<int64_t>(options.epochs_before);
+  return layer;
 }
 
 }  // namespace abstrata

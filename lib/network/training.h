@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/checkpoint.h"
@@ -54,7 +55,11 @@ struct TrainingRows {
   const BitMatrix* test;   ///< Only scored. May be null.
 };
 
+/// Is shown the result so far before each epoch, and once more after a resumption. Returning false
+/// ends the training there.
+using EpochWatcher = std::function<bool(size_t epoch, const std::function<Rbm()>& result)>;
+
 TrainedLayer train_layer(const Rbm& start, const TrainingRows& rows, const TrainingOptions& options,
-                         RandomKey key, Checkpoint& checkpoint);
+                         RandomKey key, Checkpoint& checkpoint, const EpochWatcher& watch = {});
 
 }  // namespace abstrata

@@ -25,6 +25,7 @@ struct TrainingOptions {
   double weight_decay = 0;
   bool centred = false;
   size_t chains = 0;  ///< Of the tempered method. The others have one for each row of a batch.
+  size_t epochs_before = 0;  ///< What the start has had, where this extends a training.
 };
 
 /// The tempered method's defaults. It has no use for `rate`, `final_rate`, `momentum` or `centred`.

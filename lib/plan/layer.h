@@ -8,6 +8,7 @@
 
 #include "core/samples.h"
 #include "plan/task.h"
+#include "settings/settings.h"
 
 namespace abstrata {
 
@@ -41,6 +42,13 @@ struct Network {
   std::string variant;
   int64_t seed = 0;
   std::vector<Layer> layers;  ///< From layer 1 up. Each one's only need is its training task.
+
+  std::optional<Settings> training;   ///< [training] as its variant sees it.
+  size_t epochs = 0;                  ///< At the end of its stage of training.
+  std::vector<RandomKey> first_keys;  ///< What each layer's initial weights were drawn with.
+  /// Whether its top layer is caught at a chosen epoch. Those below are then finished ones, which
+  /// keep their own places.
+  bool midway = false;
 };
 
 }  // namespace abstrata

@@ -6,6 +6,7 @@
 
 #include "quantities/controls.h"
 #include "quantities/relations.h"
+#include "quantities/variants.h"
 
 namespace abstrata {
 namespace {
@@ -28,6 +29,21 @@ std::vector<T> values_among_layers(const Study& study, T Place::*field) {
   return {values.begin(), values.end()};
 }
 
+std::vector<std::string> variant_aliases(const Study& study) {
+  std::set<std::string> names;
+  for (const std::string& variant : values_among_layers(study, &Place::variant)) {
+    for (const std::string& alias : TrainingName::parse(variant).aliases()) names.insert(alias);
+  }
+  return {names.begin(), names.end()};
+}
+
+/// A variant stands for all the points of its grid, and each of those for all its epochs.
+bool lists_variant(const std::vector<std::string>& list, const std::string& variant) {
+  return list.empty() ||
+         std::ranges::any_of(TrainingName::parse(VariantName::parse(variant).variant).aliases(),
+                             [&](const std::string& alias) { return listed(list, alias); });
+}
+
 }  // namespace
 
 void Selection::declare(Keys& keys) {
@@ -43,8 +59,7 @@ Selection read_selection(const Study& study, const std::string& analysis) {
   const Settings settings = study.settings.table(analysis);
   auto selection = read_keys<Selection>(settings);
   settings.require_among("data", selection.data, values_among_layers(study, &Place::data));
-  settings.require_among("variants", selection.variants,
-                         values_among_layers(study, &Place::variant));
+  settings.require_among("variants", selection.variants, variant_aliases(study));
   // A study that lists its seeds may be one of several jobs, and another may have the chosen ones.
   if (!selection.seeds.empty() && study.settings.type("seeds") != ValueType::list) {
     int64_t last = study.seeds.back();
@@ -68,8 +83,7 @@ Selection read_selection(const Study& study, const std::string& analysis) {
 bool Selection::covers(const Place& place) const {
   // A retrained network, "a>b", goes with the data set that it was first trained on.
   return listed_or_unlimited(data, DataName::parse(place.data).first) &&
-         (place.layer == 0 ||
-          listed_or_unlimited(variants, VariantName::parse(place.variant).variant)) &&
+         (place.layer == 0 || lists_variant(variants, place.variant)) &&
          (place.seed == no_seed || listed_or_unlimited(seeds, place.seed)) &&
          listed_or_unlimited(layers, place.layer);
 }

@@ -5,6 +5,7 @@
 
 #include "quantities/data.h"
 #include "quantities/relations.h"
+#include "quantities/variants.h"
 #include "text/escaping.h"
 #include "text/wording.h"
 
@@ -14,10 +15,14 @@ std::vector<SeriesGroup> group_series(std::vector<const Series*> all) {
   std::ranges::stable_sort(all, {}, [](const Series* series) {
     return std::pair(series->variant != Place{}.variant, series->variant);
   });
+  const auto variant_of = [](const Series* one) {
+    return TrainingName::parse(one->variant).variant;
+  };
   std::vector<SeriesGroup> groups;
   for (const Series* series : all) {
     if (groups.empty() || groups.back().members.size() == distinct_styles ||
-        (all.size() > distinct_styles && groups.back().members[0]->variant != series->variant)) {
+        (all.size() > distinct_styles &&
+         variant_of(groups.back().members[0]) != variant_of(series))) {
       groups.push_back({{}, groups.empty() ? "" : fmt::format("_{}", groups.size() + 1)});
     }
     groups.back().members.push_back(series);
@@ -29,7 +34,8 @@ std::vector<SeriesGroup> data_groups(const std::vector<Series>& all) {
   std::vector<const Series*> wanted;
   for (const Series& series : all) {
     const bool is_data = series.has_layers() || series.find(data::rows) != nullptr;
-    if (is_data && !series.is_control() && !DataName::parse(series.data).retrained())
+    if (is_data && !series.is_control() && !DataName::parse(series.data).retrained() &&
+        !TrainingName::parse(series.variant).epoch)
       wanted.push_back(&series);
   }
   return group_series(wanted);

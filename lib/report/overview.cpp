@@ -15,6 +15,7 @@
 #include "quantities/models.h"
 #include "quantities/plasticity.h"
 #include "quantities/relations.h"
+#include "report/row_labels.h"
 #include "report/tables.h"
 #include "report/topic.h"
 #include "text/wording.h"
@@ -119,51 +120,51 @@ std::vector<const Quantity*> headline_quantities(const std::vector<const Series*
 
 /// A column for each headline, and a row for each layer of each series. A retrained network adds
 /// columns to the rows of the network that it came from.
-Passage tabulate_headlines(const std::vector<const Series*>& chosen,
+Passage tabulate_headlines(const std::vector<const Series*>& chosen, const RowLabels& names,
                            const std::vector<const Quantity*>& shown) {
-  using Row = std::tuple<int64_t, std::string, int64_t>;
+  using Row = std::tuple<int64_t, size_t, int64_t>;
   std::map<Row, std::map<size_t, HeadlineCell>> cells;
   std::vector<std::string> headings;
-  std::set<std::string> names;
-  std::vector<std::string> titles;
   for (const Quantity* quantity : shown) {
     for (const Series* series : chosen) {
       const DataName data = DataName::parse(series->data);
-      const std::string name = series_name(data.first, series->variant);
+      const size_t name = names.position(*series);
       const std::string heading =
           HeadlineCell::heading_of(*quantity) + (data.retrained() ? " on " + data.second : "");
       for (const Average& average : series->averages) {
         if (average.quantity != quantity->name || !is_headline(average)) continue;
-        if (!data.retrained()) position_or_append(titles, title_of(*series));
-        names.insert(name);
         cells[{average.layer, name, average.width}][position_or_append(headings, heading)].add(
             average);
       }
     }
   }
-  const auto row_labels = [&](const std::string& layer, const std::string& name,
+  const auto row_labels = [&](const std::string& layer, std::vector<std::string> row,
                               const std::string& width) {
-    if (!chosen[0]->has_layers()) return std::vector{name, width};
-    return names.size() > 1 ? std::vector{layer, name, width} : std::vector{layer, width};
+    if (chosen[0]->has_layers()) row.insert(row.begin(), layer);
+    row.push_back(width);
+    return row;
   };
-  Table table{{row_labels("layer", "data", chosen[0]->has_layers() ? "units" : "columns")}};
+  Table table{
+      {row_labels("layer", names.headings(), chosen[0]->has_layers() ? "units" : "columns")}};
   table.labels = table.rows[0].size();
   table.rows[0].insert(table.rows[0].end(), headings.begin(), headings.end());
   for (auto& [where, row] : cells) {
     const auto& [layer, name, width] = where;
-    table.rows.push_back(
-        row_labels(layer == 0 ? "data" : std::to_string(layer), name, std::to_string(width)));
+    table.rows.push_back(row_labels(layer == 0 ? "data" : std::to_string(layer),
+                                    names.cells(name, layer), std::to_string(width)));
     for (size_t i = 0; i < headings.size(); ++i) table.rows.back().push_back(row[i].text());
   }
-  return {{join(titles, "; ")}, std::move(table), {explain_headings(shown)}};
+  return {{join(variant_titles(chosen), "; ")}, std::move(table), {explain_headings(shown)}};
 }
 
 /// With as many headlines as fit side by side.
-Passage headline_table(const std::vector<const Series*>& chosen) {
+Passage headline_table(const Pool& pool, const std::vector<const Series*>& chosen) {
+  if (chosen.empty()) return {};
+  const RowLabels names(pool, chosen);
   std::vector<const Quantity*> shown = headline_quantities(chosen);
   std::vector<std::string> left_out;
   while (!shown.empty()) {
-    Passage passage = tabulate_headlines(chosen, shown);
+    Passage passage = tabulate_headlines(chosen, names, shown);
     const std::string last = HeadlineCell::heading_of(*shown.back());
     if (fits_page(passage.table) || last == HeadlineCell::heading_of(*shown.front())) {
       if (!left_out.empty()) passage.below.back() += " No room here for: " + join(left_out) + ".";
@@ -266,8 +267,9 @@ std::vector<Passage> overview(const Pool& pool, std::span<const Series> all) {
     }
   }
   const bool is_one_matrix = ordinary.size() == 1 && flat.size() == 1;
-  std::vector<Passage> passages{answers, headline_table(layered),
-                                is_one_matrix ? headline_list(*flat[0]) : headline_table(flat)};
+  std::vector<Passage> passages{
+      answers, headline_table(pool, layered),
+      is_one_matrix ? headline_list(*flat[0]) : headline_table(pool, flat)};
   append_passages(passages, own_tables);
   append_passages(passages, comparisons(pool, all));
   passages.push_back(overview_legend(ordinary));

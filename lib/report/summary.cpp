@@ -8,6 +8,7 @@
 #include "quantities/controls.h"
 #include "quantities/data.h"
 #include "quantities/relations.h"
+#include "quantities/variants.h"
 #include "report/overview.h"
 #include "report/tables.h"
 #include "report/warnings.h"
@@ -112,7 +113,7 @@ void print_summary(const Pool& pool, Detail detail, std::ostream& out) {
     print_rulings(verdicts, text);
     for (const Passage& passage : overview(pool, all)) print_passage(passage, text << '\n');
     std::erase_if(warnings, [](const Warning& one) {
-      return VariantName::parse(one.variant).control.has_value();
+      return VariantName::parse(one.variant).control || TrainingName::parse(one.variant).epoch;
     });
   }
   if (!warnings.empty()) text << "\nWarnings\n";

@@ -17,10 +17,11 @@ bool may_differ_in_a_pool(const RecordedStudy::Key& key) {
   constexpr std::array selections{"data", "variants", "seeds", "layers"};
   const std::string& table = key.front();
   const std::string& name = key.back();
-  if (table == "seeds" || table == "analysis") return true;
+  if (table == "seeds" || table == "analysis" || table == "trajectory") return true;
   if (table == "layers") return name == "files";
   if (table == "data") return name == "source";
-  if (table == "network" || table == "variant") return name == "data";
+  if (table == "network" || table == "variant")
+    return name == "data" || name == "weights" || name == "weight_rows";
   return key.size() == 2 && std::ranges::count(selections, name) > 0;
 }
 

@@ -31,6 +31,20 @@ const GivenSetting* Settings::find(const std::string& key) const {
   return found;
 }
 
+void Settings::record(const std::string& key, const std::optional<std::string>& value) const {
+  const KeyPath& table = paths_.front();
+  // A default that differs between the points of a grid has no one value to record.
+  if (!chosen_items_.empty()) {
+    const auto first = document_->grid_values.try_emplace(table + key, value).first;
+    if (first->second != value) first->second.reset();
+    if (!first->second) {
+      document_->resolved[table].erase(key);
+      return;
+    }
+  }
+  if (value) document_->resolved[table][key] = *value;
+}
+
 void Settings::mark_read(const std::string& key) const {
   for (const KeyPath& table : paths_) document_->read.insert(table + key);
 }
@@ -73,6 +87,17 @@ Settings Settings::changed_by(const Settings& changes) const {
   return {document_, paths};
 }
 
+Settings Settings::at_item(const std::string& key, size_t index) const {
+  Settings point = *this;
+  point.chosen_items_[key] = index;
+  return point;
+}
+
+std::vector<SettingValue> Settings::items(const std::string& key) const {
+  const GivenSetting* const given = find(key);
+  return given != nullptr ? given->value.items : std::vector<SettingValue>{};
+}
+
 ValueType Settings::type(const std::string& key) const {
   const GivenSetting* const given = find(key);
   return given != nullptr ? given->value.type : ValueType::absent;
@@ -85,8 +110,12 @@ void Settings::read(
   if (!applies) return;
   if (given == nullptr && required) reject_missing(key);
   try {
-    const std::optional<std::string> value = take(given != nullptr ? &given->value : nullptr);
-    if (value) document_->resolved[paths_.front()][key] = *value;
+    if (const auto chosen = chosen_items_.find(key); chosen != chosen_items_.end()) {
+      take(&given->value.items[chosen->second]);
+      if (!document_->resolved[paths_.front()].contains(key)) record(key, as_toml(given->value));
+    } else {
+      record(key, take(given != nullptr ? &given->value : nullptr));
+    }
     mark_read(key);
   } catch (const WrongValue& wrong) {
     reject(key, wrong.what());

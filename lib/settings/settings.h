@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -26,8 +27,12 @@ class Settings {
   std::vector<std::string> names() const;
   /// This table with the keys of `changes` taking precedence: how a variant sees it.
   Settings changed_by(const Settings& changes) const;
+  /// This table with one item in the place of the list at `key`: how a point of a grid sees it.
+  Settings at_item(const std::string& key, size_t index) const;
 
   ValueType type(const std::string& key) const;
+  /// Empty unless the value is a list.
+  std::vector<SettingValue> items(const std::string& key) const;
   bool has(const std::string& key) const { return type(key) != ValueType::absent; }
 
   /// Passes the value of `key`, or null, to `take`, which returns what to record as its value.
@@ -61,11 +66,13 @@ class Settings {
 
   /// The setting that applies, or null.
   const GivenSetting* find(const std::string& key) const;
+  void record(const std::string& key, const std::optional<std::string>& value) const;
   void mark_read(const std::string& key) const;
   [[noreturn]] void reject_missing(const std::string& key) const;
 
   std::shared_ptr<StudyDocument> document_;
   std::vector<Path> paths_;  // Looked up in order.
+  std::map<std::string, size_t> chosen_items_;
 };
 
 }  // namespace abstrata

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct StudyDocument {
   std::set<KeyPath> read;
   std::map<KeyPath, std::set<std::string>> valid_keys;             ///< By table.
   std::map<KeyPath, std::map<std::string, std::string>> resolved;  ///< By table, as TOML.
+  std::map<KeyPath, std::optional<std::string>> grid_values;       ///< Unset where points disagree.
 
   /// The given keys directly inside `table`, in the order given.
   std::vector<std::string> keys_in(const KeyPath& table) const;

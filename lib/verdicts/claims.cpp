@@ -11,6 +11,7 @@
 #include "quantities/models.h"
 #include "quantities/plasticity.h"
 #include "quantities/relations.h"
+#include "quantities/variants.h"
 
 namespace abstrata {
 namespace {
@@ -252,7 +253,9 @@ std::vector<Verdict> judge_augmentation(const Subject& subject) {
 std::vector<Verdict> judge_claims(const Measurements& measurements, const RecordedStudy& study) {
   std::set<std::pair<std::string, std::string>> subjects;
   for (const auto& [place, scalars] : measurements.scalars) {
-    if (!VariantName::parse(place.variant).control) subjects.emplace(place.data, place.variant);
+    if (VariantName::parse(place.variant).control || TrainingName::parse(place.variant).epoch)
+      continue;
+    subjects.emplace(place.data, place.variant);
   }
   std::vector<Verdict> verdicts;
   for (const auto judge : {judge_approach, judge_criticality, judge_breadth, judge_pairwiseness,

@@ -102,6 +102,7 @@ std::vector<std::string> values_to_try(const Key& key) {
       {"header", {"true"}},
       {"rotate", {"45"}},
       {"blocks", {"3"}},
+      {"extend_to", {"3000", "4000", "[3000, 4000]"}},
       {"union", {"['y', 'x']"}},
       {"time_unit", {"500Hz"}},
       {"interval_unit", {"2000Hz"}},
@@ -129,7 +130,7 @@ class DeclaredKeys : public testing::Test {
     std::string grey;
     std::string labels;
     std::string spikes;
-    for (int row = 0; row < 60; ++row) {
+    for (int row = 0; row < 200; ++row) {
       for (int column = 0; column < 25; ++column) {
         grey += fmt::format("{:.3f}{}", random.uniform(), column < 24 ? ',' : '\n');
       }
@@ -151,7 +152,8 @@ class DeclaredKeys : public testing::Test {
     for (const Planner& planner : all_planners()) {
       if (planner.stage == Stage::analyses) analyses.push_back(planner.name);
     }
-    if (change.starts_with("data.binned.counts")) analyses.clear();  // Most take only bits.
+    // An input counts through its content, whatever measures it.
+    if (change.starts_with("data.") || change.starts_with("layers.")) analyses.clear();
     file.set("analysis.run=[" + join(analyses) + "]");
     if (!change.empty()) file.set(change);
     const Plan plan = plan_study(file, study.parent_path()).plan;

@@ -33,7 +33,11 @@ TemperedState::TemperedState(const Rbm& start, const BitMatrix& data,
       streams_of_chains(chain_streams(options.chains, key.with("chains"))),
       average(column_log_odds(data), start.units(),
               population_effort(start.inputs(), start.units()).states, key.with("average")),
-      metric(data, start.units(), key.with("metric")) {}
+      metric(data, start.units(), key.with("metric")) {
+  // An extension goes on at the pace that the training had come to.
+  const size_t batches = (data.rows() + options.batch - 1) / options.batch;
+  pace.updates = pace.next_refit = pace.last_move = options.epochs_before * batches;
+}
 
 TemperedMethod::TemperedMethod(TemperedState& state, const BitMatrix& data,
                                const TrainingOptions& options, Checkpoint& checkpoint)

@@ -57,7 +57,7 @@ void plan_unrelated(Study& study) {
   }
   std::map<Place, const Network*> networks;
   for (const Network& network : study.networks) {
-    if (retrained.contains(network.data))
+    if (retrained.contains(network.data) && !network.midway)
       networks[{network.data, network.variant, network.seed}] = &network;
   }
   for (const auto& [place, own] : networks) {

@@ -7,7 +7,7 @@
 #include "quantities/relations.h"
 #include "quantities/train.h"
 #include "tasks/controls/controls.h"
-#include "tasks/networks/train.h"
+#include "tasks/networks/variants.h"
 
 namespace abstrata {
 namespace {
@@ -70,14 +70,13 @@ Layer passed_through(const Layer& layer, const Layer& input) {
 /// the one in training are the retrained ones, unless they are `frozen`.
 void plan_retraining(Study& study, const Network& network, const std::string& second,
                      const Selection& selection, const PlasticityKeys& keys, bool frozen = false) {
-  const TrainingKeys training = read_training(study, network.variant);
+  const TrainingKeys training = read_training(study, network);
   Layer input = find_data(study, second, study.settings, "data").train;
   for (const Layer& original : selection.covered_stack(network)) {
     Place place = original.place;
     place.data = DataName{network.data, second}.text();
     if (frozen) place.variant = VariantName{network.variant, Control::frozen}.text();
-    const RandomKey first_key =
-        training_key(original.place, input_of(study, network, place.layer - 1), training);
+    const RandomKey first_key = network.first_keys[place.layer - 1];
     const Layer retrained = add_trained_layer(
         study.plan, retraining_task(original, first_key, place, input, training, keys), input);
     input = frozen ? passed_through(original, input) : retrained;
@@ -112,7 +111,7 @@ void plan_plasticity(Study& study) {
   for (const std::vector<std::string>& pair : study.analysis.plasticity) {
     check_plasticity_pair(study, analysis, pair);
     for (const Network& network : study.networks) {
-      if (network.data != pair[0]) continue;
+      if (network.data != pair[0] || network.midway) continue;
       plan_retraining(study, network, pair[1], selection, keys);
       if (keys.control) plan_retraining(study, network, pair[0], selection, keys);
       if (runs_control(study, Control::frozen))

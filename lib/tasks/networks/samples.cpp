@@ -50,6 +50,7 @@ void plan_samples(Study& study) {
   const auto keys = read_keys<SamplesKeys>(study.settings.table("samples"));
   if (keys.options.count == 0) return;
   for (const Network& network : study.networks) {
+    if (network.midway) continue;
     // At every depth, so that adding layers to a study leaves all its earlier tasks in it.
     for (size_t depth = 1; depth <= network.layers.size(); ++depth) {
       Task task = samples_task(std::span(network.layers).first(depth),

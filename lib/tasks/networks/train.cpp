@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernels/instruction_set.h"
 #include "network/cost.h"
 #include "quantities/train.h"
 
@@ -13,34 +12,6 @@ constexpr int training_version = 1;
 
 /// A unit whose mean probability of being on is within this of 0 is dead; of 1, saturated.
 constexpr double idle_margin = 1e-3;
-
-struct NetworkKeys {
-  static constexpr auto table = "network";
-  void declare(Keys& keys) {
-    keys.add("layers", layers, "the widths from the bottom up", {.bounds = {1, most_units}});
-    keys.add("data", data, "the data sets that get a network", {.effect = Effect::coverage});
-  }
-
-  std::vector<int64_t> layers{500, 250, 120, 60, 30, 25, 20, 15, 10, 5};
-  std::vector<std::string> data;
-};
-
-/// The table `name` as `variant` sees it.
-Settings variant_table(const Study& study, const std::string& variant, const std::string& name) {
-  Settings plain = study.settings.table(name);
-  if (variant == "base") return plain;
-  return plain.changed_by(study.settings.table("variant").table(variant).table(name));
-}
-
-std::vector<std::string> variant_names(const Study& study) {
-  const Settings variants = study.settings.table("variant");
-  if (variants.has("base")) {
-    variants.reject("base", "'base' stands for the study without changes. Choose another name.");
-  }
-  std::vector<std::string> names = variants.names();
-  names.insert(names.begin(), "base");
-  return names;
-}
 
 Capacity training_capacity(size_t rows, size_t inputs, size_t units, size_t epochs) {
   const size_t points = curve_epochs(epochs).size();
@@ -103,61 +74,9 @@ Definition trajectory_definition(const std::string& kind, const Place& place, co
   if (training.tempered()) training.epochs.reset();
   Definition definition(kind, training_version);
   definition.with(definition_of(training)).with("input", input.digest);
+  if (training.origin) definition.with(*training.origin);
   return definition.with("width", place.width).with("seed", place.seed);
 }
-
-/// The states that the task which trains `layer` stores for the rows of `test`.
-Layer test_states_of(const Layer& layer, const Layer& test) {
-  Layer states = layer;
-  states.facts.rows = test.facts.rows;
-  states.digest = layer.digest.with("test states");
-  states.samples = [task = layer.needs.front(),
-                    width = layer.facts.columns](const TaskContext& context) {
-    return std::make_shared<const Samples>(
-        unpack_bytes(context.matrix(task, train::test_states), width));
-  };
-  return states;
-}
-
-void plan_network(Study& study, Network network, const DataSet& data,
-                  const std::vector<int64_t>& widths, const TrainingKeys& training) {
-  Layer input = data.train;
-  std::optional<Layer> test = training.tempered() ? data.test : std::nullopt;
-  for (const int64_t width : widths) {
-    const Place place{network.data, network.variant, network.seed, input.place.layer + 1, width};
-    const TrainingStart start = random_start(training_key(place, input, training), width);
-    input = add_trained_layer(study.plan,
-                              training_task("train", place, input, training, start, test), input);
-    if (test) test = test_states_of(input, *test);
-    network.layers.push_back(input);
-    study.layers.push_back(input);
-  }
-  study.networks.push_back(std::move(network));
-}
-
-void plan_training(Study& study) {
-  choose_instruction_set();  // Refuses a bad $ABSTRATA_SIMD before any task meets it.
-  for (const std::string& variant : variant_names(study)) {
-    const Settings shape = variant_table(study, variant, "network");
-    const auto [widths, chosen] = read_keys<NetworkKeys>(shape);
-    shape.require_among("data", chosen, study.settings.table("data").names());
-    const TrainingKeys training = read_training(study, variant);
-    if (widths.empty()) continue;
-    for (const auto& [name, data] : study.data) {
-      if (!chosen.empty() && std::ranges::count(chosen, name) == 0) continue;
-      require_trainable(data.train, shape, "layers",
-                        " To analyse the data alone, set network.layers = [].");
-      for (const int64_t seed : study.seeds) {
-        plan_network(study, {name, variant, seed}, data, widths, training);
-      }
-    }
-  }
-}
-
-const Registered<Planner> training_planner([] {
-  return Planner{
-      Stage::networks, "train", plan_training, {keys_of<NetworkKeys>(), keys_of<TrainingKeys>()}};
-});
 
 }  // namespace
 
@@ -193,6 +112,7 @@ void TrainingKeys::declare(Keys& keys) {
 TrainingOptions TrainingKeys::options(size_t rows, size_t inputs, size_t units) const {
   TrainingOptions result = tempered() ? tempered_options(rows, inputs, units) : contrastive;
   result.method = method;
+  result.epochs_before = epochs_before;
   result.steps = steps;
   result.batch = batch;
   result.chains = tempered() ? chains : 0;
@@ -201,30 +121,11 @@ TrainingOptions TrainingKeys::options(size_t rows, size_t inputs, size_t units) 
   return result;
 }
 
-TrainingKeys read_training(const Study& study, const std::string& variant) {
-  const Settings settings = variant_table(study, variant, "training");
-  auto training = read_keys<TrainingKeys>(settings);
-  if (!settings.has("method")) {
-    auto earlier = std::make_shared<TrainingKeys>(training);
-    earlier->method = TrainingMethod::cd;
-    if (!settings.has("steps")) earlier->steps = training.contrastive.steps;
-    if (!settings.has("batch")) earlier->batch = training.contrastive.batch;
-    training.as_cd = earlier;
-  }
-  // A variant that changes the method leaves the other method's keys behind.
-  const Settings own = variant == "base"
-                           ? settings
-                           : study.settings.table("variant").table(variant).table("training");
-  for (const Key& key : keys_of(training).keys) {
-    if (key.rule.applies || !own.has(key.name)) continue;
-    own.reject(key.name,
-               training.tempered()
-                   ? "only CD and PCD have this key, and the method is \"tempered\". "
-                     "Remove the key or, as before this became the default, train by CD: "
-                     "add the line method = \"cd\" under [training]."
-                   : "CD and PCD run a chain for each row of a batch. Set batch instead.");
-  }
-  return training;
+std::string why_not_a_key(const TrainingKeys& training) {
+  return training.tempered() ? "only CD and PCD have this key, and the method is \"tempered\". "
+                               "Remove the key or, as before this became the default, train by CD: "
+                               "add the line method = \"cd\" under [training]."
+                             : "CD and PCD run a chain for each row of a batch. Set batch instead.";
 }
 
 void require_trainable(const Layer& data, const Settings& settings, const std::string& key,
@@ -283,6 +184,15 @@ Task training_task(const std::string& kind, const Place& place, const Layer& inp
     if (options.tempered()) add_tempered_outputs(outputs, layer);
     return outputs;
   };
+  return task;
+}
+
+Task given_layer_task(Definition definition, const Place& place, const Layer& input,
+                      const TrainingStart& parameters) {
+  // No epochs of CD leave the parameters as they are.
+  Task task =
+      training_task("train", place, input, {.method = TrainingMethod::cd, .epochs = 0}, parameters);
+  task.definition = definition.with("input", input.digest).with("seed", place.seed);
   return task;
 }
 

@@ -27,10 +27,14 @@ struct TrainingKeys {
   TrainingOptions contrastive;  ///< Holds the keys that only CD and PCD have.
   /// If the study names no method: these keys as they were read while CD was the default.
   std::shared_ptr<const TrainingKeys> as_cd;
+
+  // Of a stage that extends a training:
+  std::optional<Definition> origin;
+  size_t epochs_before = 0;
 };
 
-/// [training] as `variant` sees it.
-TrainingKeys read_training(const Study& study, const std::string& variant);
+/// The message for a key that was given, and that this method does not have.
+std::string why_not_a_key(const TrainingKeys& training);
 
 /// Refuses, as a fault of `key`, a data set on which no network can be trained.
 void require_trainable(const Layer& data, const Settings& settings, const std::string& key,
@@ -51,6 +55,10 @@ TrainingStart random_start(RandomKey key, size_t width);
 Task training_task(const std::string& kind, const Place& place, const Layer& input,
                    const TrainingKeys& training, const TrainingStart& start,
                    const std::optional<Layer>& test = {});
+
+/// The task that stores a layer like a trained one, from `parameters` that `definition` identifies.
+Task given_layer_task(Definition definition, const Place& place, const Layer& input,
+                      const TrainingStart& parameters);
 
 /// Adds a training task to the plan, and returns the layer that it produces.
 Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input);

@@ -155,4 +155,9 @@ Estimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing directi
   return {path.base_log_z + (forward ? ratio.value : -ratio.value), ratio.error};
 }
 
+LogZInterval log_z_interval(Estimate forward, Estimate reverse) {
+  return {2 * forward.error,
+          std::max(2 * forward.error, reverse.value - forward.value + 2 * reverse.error)};
+}
+
 }  // namespace abstrata

@@ -21,4 +21,19 @@ enum class Annealing {
 Estimate annealed_log_z(const Rbm& rbm, const BitMatrix& data, Annealing direction,
                         const AnnealingOptions& options, RandomKey key, Checkpoint& checkpoint);
 
+/// How far the true ln Z may lie from the forward estimate, in nats.
+struct LogZInterval {
+  /// A wider interval is flagged.
+  static constexpr double widest_trusted = 1.5;
+
+  bool trusted() const { return below + above <= widest_trusted; }
+
+  double below = 0;
+  double above = 0;
+};
+
+/// Two standard errors beyond the forward estimate, and beyond the reverse one if that is higher.
+/// A low reverse estimate only shows that the data are not typical of the model.
+LogZInterval log_z_interval(Estimate forward, Estimate reverse);
+
 }  // namespace abstrata

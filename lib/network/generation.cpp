@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "network/chains.h"
+#include "network/propagation.h"
 #include "system/threads.h"
 
 namespace abstrata {
@@ -20,15 +21,18 @@ void for_each_group(const RoundedRbm& model, std::span<RandomLanes> streams,
   });
 }
 
-BitMatrix starting_states(const BitMatrix& starts, size_t count, size_t units, RandomKey key) {
+BitMatrix starting_states(const RoundedRbm& top, const BitMatrix& input,
+                          const GenerationOptions& options, RandomKey key) {
   Random random(key);
-  BitMatrix states(count, units);
-  for (size_t row = 0; row < count; ++row) {
-    if (starts.rows() > 0) {
-      copy_rows(starts, random.below(starts.rows()), 1, states, row);
-    } else {
-      for (size_t unit = 0; unit < units; ++unit) states.set(row, unit, random.bernoulli(0.5));
-    }
+  if (options.start == ChainStart::data) {
+    std::vector<size_t> rows(options.count);
+    for (size_t& row : rows) row = random.below(input.rows());
+    Checkpoint unsaved;
+    return pass_up(top, select_rows(input, rows), key.with("up"), unsaved).states;
+  }
+  BitMatrix states(options.count, top.units());
+  for (size_t row = 0; row < options.count; ++row) {
+    for (size_t unit = 0; unit < top.units(); ++unit) states.set(row, unit, random.bernoulli(0.5));
   }
   return states;
 }
@@ -63,28 +67,47 @@ Generated pass_down(const RoundedRbm& model, std::span<RandomLanes> streams,
   return result;
 }
 
-}  // namespace
-
-Generated generate(std::span<const Rbm> stack, const BitMatrix& starts,
-                   const GenerationOptions& options, RandomKey key, Checkpoint& checkpoint) {
-  const RoundedRbm top(stack.back());
-  std::vector<RandomLanes> streams = chain_streams(options.count, key.with("chains"));
-  Generated layer{starting_states(starts, options.count, top.units(), key.with("starts"))};
+/// The hidden states after the chains' Gibbs steps.
+BitMatrix run_chains(const RoundedRbm& top, const BitMatrix& input,
+                     const GenerationOptions& options, std::vector<RandomLanes>& streams,
+                     RandomKey key, Checkpoint& checkpoint) {
+  BitMatrix hidden = starting_states(top, input, options, key);
   size_t done = 0;
-  const auto tracked = checkpoint.track("generation", done, streams, layer.bits);
-  const size_t weights = stack.back().weights.values.size();
-  const size_t steps_in_round =
-      std::clamp<size_t>(10'000'000'000 / (weights + 10'000) / options.count, 1, 100);
+  const auto tracked = checkpoint.track("generation", done, streams, hidden);
+  const size_t steps_in_round = std::clamp<size_t>(
+      10'000'000'000 / (top.inputs() * top.units() + 10'000) / options.count, 1, 100);
   while (done < options.steps) {
     const size_t steps = std::min(steps_in_round, options.steps - done);
-    mix_hidden_states(top, steps, streams, layer.bits);
+    mix_hidden_states(top, steps, streams, hidden);
     done += steps;
     checkpoint.reach();
   }
-  for (size_t level = stack.size(); level > 0; --level) {
-    layer = pass_down(RoundedRbm(stack[level - 1]), streams, layer.bits);
+  return hidden;
+}
+
+}  // namespace
+
+Generated generate(std::span<const Rbm> stack, const BitMatrix& top_input,
+                   const GenerationOptions& options, RandomKey key, Checkpoint& checkpoint) {
+  const RoundedRbm top(stack.back());
+  std::vector<RandomLanes> streams = chain_streams(options.count, key.with("chains"));
+  Equilibrium drawn;
+  BitMatrix hidden;
+  if (options.start == ChainStart::model) {
+    drawn = draw_equilibrium(stack.back(), top_input, options.count, options.steps,
+                             key.with("equilibrium"), checkpoint);
+    Checkpoint unsaved;
+    hidden = pass_up(top, drawn.visible, key.with("up"), unsaved).states;
+  } else {
+    hidden = run_chains(top, top_input, options, streams, key.with("starts"), checkpoint);
   }
-  return layer;
+  Generated rows = pass_down(top, streams, hidden);
+  drawn.visible = rows.bits;
+  for (size_t level = stack.size() - 1; level > 0; --level) {
+    rows = pass_down(RoundedRbm(stack[level - 1]), streams, rows.bits);
+  }
+  rows.top = std::move(drawn);
+  return rows;
 }
 
 }  // namespace abstrata

@@ -71,6 +71,14 @@ Population::Population(const std::vector<float>& visible_bias, size_t units, siz
   advance(1);
 }
 
+Population::Population(const PanelledRbm& rbm, BitMatrix states, RandomKey key)
+    : key_(key),
+      rbm_(rbm),
+      model_(rbm_),
+      states_(std::move(states)),
+      scores_(log_weights(model_, states_)),
+      weights_(states_.rows(), 1.0 / states_.rows()) {}
+
 double Population::move(const PanelledRbm& target, double fraction, size_t steps) {
   const auto share = static_cast<float>(fraction);
   const size_t size = rbm_.weights.rows() * panel_width;

@@ -18,6 +18,9 @@ class Population {
   /// Starts at independent units with the biases given, and no weights.
   Population(const std::vector<float>& visible_bias, size_t units, size_t size, RandomKey key);
 
+  /// Starts at `rbm`, as if `states` were drawn from it. Its ln Z is counted from 0.
+  Population(const PanelledRbm& rbm, BitMatrix states, RandomKey key);
+
   /// Moves the RBM a `fraction` of the way to `target`, reweighs the states, and makes `steps`
   /// Gibbs steps. Returns the length of the move: the standard deviation of the change in ln p.
   double move(const PanelledRbm& target, double fraction, size_t steps);

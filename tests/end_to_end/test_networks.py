@@ -159,16 +159,31 @@ def test_the_exact_likelihood_is_that_of_the_stored_weights(rows):
     passed_up = np.random.default_rng(1).random(p.shape) < p
     found = scalar(f"{SECOND}/likelihood", "likelihood.test")
     assert found == pytest.approx(exact_likelihood(SECOND, passed_up), abs=0.6)
+    _, visible, _ = machine(FIRST)
+    below = np.tile(rows[1], (50, 1))
+    down = log_weights(passed_up, weights.T, bias, visible)
+    bound = (
+        exact_likelihood(SECOND, passed_up)
+        + (log_weights(below, weights, visible, bias) - down).mean()
+    )
+    assert scalar(f"{SECOND}/likelihood", "likelihood.network_test") == pytest.approx(
+        bound, abs=0.4
+    )
     assert not any("seed_2" in group and "likelihood" in group for group in records())
 
 
-@pytest.mark.parametrize(("steps", "flag"), [(3000, ""), (2, "unconverged")])
-def test_annealing_is_flagged_where_its_two_directions_disagree(rows, steps, flag):
+@pytest.mark.parametrize(("steps", "flag"), [(3000, ""), (1, "unconverged")])
+def test_annealing_is_flagged_where_its_interval_is_wide(rows, steps, flag):
     run_study("analysis.run=likelihood", f"likelihood.steps={steps}", "training.method=pcd")
     table = csv_rows(summary("study.h5", "--csv").stdout)
     found = [row for row in table if row["quantity"] == "likelihood.train" and row["layer"] == "1"]
     assert len(found) == 4
-    assert all(row["flag"] == flag and float(row["error"]) > 0 for row in found)
+    assert flag in {row["flag"] for row in found}
+    for row in found:
+        group = f"/networks/{row['data']}/base/seed_{row['seed']}/layer_1/likelihood"
+        width = scalar(group, "likelihood.below") + scalar(group, "likelihood.above")
+        assert width >= 4 * float(row["error"]) > 0
+        assert row["flag"] == (flag if width > 1.5 else "")
 
 
 @pytest.mark.parametrize("start", ["trained", "initial"])

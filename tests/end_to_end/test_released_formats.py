@@ -15,7 +15,16 @@ BY_CD = "--set=training.method=cd"
 
 
 # The analyses of release 0.2.0 that have been mended since, and so are computed again.
-MENDED = {"assemblies", "breadth", "hfm", "information", "ising", "reactivation"}
+MENDED = {
+    "assemblies",
+    "breadth",
+    "hfm",
+    "information",
+    "ising",
+    "likelihood",
+    "reactivation",
+    "samples",
+}
 
 
 def unpack(fixture):

@@ -36,7 +36,7 @@ successes = 3
 trials = 10
 """
 BY_DEPTH = {"overview", "hfm-distance", "hfm-criticality", "invariances", "relevance"}
-OF_NETWORKS = {"learning", "filters", "samples"}
+OF_NETWORKS = {"learning", "filters", "samples", "resemblance"}
 
 
 class Page(HTMLParser):

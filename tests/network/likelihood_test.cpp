@@ -5,6 +5,7 @@
 #include "data/reader.h"
 #include "network/annealing.h"
 #include "network/dense_rbm.h"
+#include "network/equilibrium.h"
 #include "network/training.h"
 #include "support/interruptions.h"
 #include "system/threads.h"
@@ -55,6 +56,65 @@ TEST(Annealing, AgreesWithTheExactSumOnATrainedMnistModel) {
 TEST(Annealing, AgreesWithTheExactSumToAHundredthOnASmallModel) {
   expect_annealing_to_match_exact(dense::random_rbm(45, 12, 0.4, 4), random_bits(50, 45, 0.4, 4),
                                   {1000, 2000}, 0.01);
+}
+
+TEST(Annealing, ItsIntervalHoldsTheExactValueOrIsFlagged) {
+  size_t trusted = 0;
+  size_t missed = 0;
+  for (uint64_t seed = 1; seed <= 20; ++seed) {
+    const Rbm rbm = dense::random_rbm(40, 10, 0.5, seed);
+    Checkpoint never;
+    const double exact = exact_log_z(rbm, never);
+    const BitMatrix data = draw_equilibrium(rbm, {}, 100, 0, test_key(seed), never).visible;
+    for (const size_t steps : {1, 10, 100, 400}) {
+      const auto anneal = [&](Annealing direction) {
+        return annealed_log_z(rbm, data, direction, {128, steps}, test_key(seed).with(steps),
+                              never);
+      };
+      const Estimate forward = anneal(Annealing::forward);
+      const LogZInterval interval = log_z_interval(forward, anneal(Annealing::reverse));
+      EXPECT_TRUE(interval.trusted() || steps < 100);
+      if (!interval.trusted()) continue;
+      ++trusted;
+      missed +=
+          exact < forward.value - interval.below || exact > forward.value + interval.above ? 1 : 0;
+      EXPECT_NEAR(forward.value, exact, 1);
+    }
+  }
+  EXPECT_LT(trusted, 80);
+  EXPECT_LE(missed, 0.05 * trusted + 3 * std::sqrt(0.05 * trusted));
+}
+
+TEST(Likelihood, HintonsBoundIsTightForAMirroredLayerAndElseBelowTheNetworks) {
+  const Rbm bottom = dense::random_rbm(5, 3, 1, 5);
+  const BitMatrix rows = random_bits(40'000, 5, 0.4, 1);
+  Checkpoint never;
+  const BitMatrix states = pass_up(RoundedRbm(bottom), rows, test_key(1), never).states;
+  const auto bound = [&](const Rbm& top) {
+    return stacking_term(bottom, rows, states) + mean_log_weight(top, states, never) -
+           exact_log_z(top, never);
+  };
+  EXPECT_NEAR(bound(mirrored(bottom)),
+              mean_log_weight(bottom, rows, never) - exact_log_z(bottom, never), 1e-5);
+
+  const Rbm top = dense::random_rbm(3, 2, 1, 6);
+  const dense::JointStates joint(bottom);
+  const dense::Values prior = dense::JointStates(top).visible_law();
+  const dense::Values shares = dense::frequencies(rows);
+  double expected = 0;
+  double truth = 0;
+  for (size_t v = 0; v < 32; ++v) {
+    double p = 0;
+    for (size_t h = 0; h < 8; ++h) {
+      const double both = prior[h] * joint.weights(v, h) / joint.hidden[h];
+      const double q = joint.weights(v, h) / joint.visible[v];
+      expected += shares[v] * q * std::log(both / q);
+      p += both;
+    }
+    truth += shares[v] * std::log(p);
+  }
+  EXPECT_NEAR(bound(top), expected, 4 * 2 / std::sqrt(40'000));
+  EXPECT_LT(bound(top), truth);
 }
 
 TEST(Likelihood, GivesTheSameBitsWhenInterruptedAndOnTwoThreads) {

@@ -79,21 +79,47 @@ TEST(Generation, FollowsTheLawOfTheDeepBeliefNetwork) {
     for (size_t h = 0; h < 8; ++h) law[v] += middle[h] * bottom.weights(v, h) / bottom.hidden[h];
   }
   Checkpoint never;
-  const Generated rows = generate(stack, {}, {50'000, 30}, test_key(5), never);
-  dense::expect_drawn_from(rows.bits, law);
-  const double shade = std::accumulate(rows.shades.values.begin(), rows.shades.values.end(), 0.0);
-  EXPECT_NEAR(shade / 255, count_ones(rows.bits.words()), 4 * std::sqrt(250'000 / 4));
+  for (const ChainStart start : {ChainStart::model, ChainStart::noise, ChainStart::data}) {
+    const Generated rows =
+        generate(stack, random_bits(9, 3, 0.5, 5), {50'000, 30, start}, test_key(5), never);
+    dense::expect_drawn_from(rows.bits, law);
+    const double shade = std::accumulate(rows.shades.values.begin(), rows.shades.values.end(), 0.0);
+    EXPECT_NEAR(shade / 255, count_ones(rows.bits.words()), 4 * std::sqrt(250'000 / 4));
+  }
+}
+
+TEST(Equilibrium, IsExactWhicheverSideIsEnumerated) {
+  for (const Rbm& rbm : {dense::random_rbm(10, 10, 0.7, 1), dense::random_rbm(6, 2, 2, 2)}) {
+    Checkpoint never;
+    const Equilibrium drawn = draw_equilibrium(rbm, {}, 400'000, 0, test_key(1), never);
+    EXPECT_TRUE(drawn.exact);
+    dense::expect_drawn_from(drawn.visible, dense::JointStates(rbm).visible_law());
+  }
+}
+
+TEST(Equilibrium, WeighsModesThatNoChainCrossesAndKnowsWhenItHasMissedOne) {
+  Checkpoint never;
+  BitMatrix data(2, 60);
+  data.row(0)[0] = (uint64_t{1} << 60) - 1;
+  const dense::TwoModes planted(60, 0.2, 24, 12);
+  const Equilibrium drawn = draw_equilibrium(planted.rbm, data, 4000, 1000, test_key(1), never);
+  EXPECT_NEAR(dense::TwoModes::share_on(drawn.visible), 0.2, 0.03);
+  EXPECT_TRUE(drawn.mixed() && !drawn.exact);
+  EXPECT_FALSE(draw_equilibrium(planted.rbm, data, 256, 2, test_key(1), never).mixed());
 }
 
 TEST(Generation, GivesTheSameBitsWhenInterrupted) {
   const std::vector stack{dense::random_rbm(40, 33, 0.5, 7)};
-  const auto compute = [&](Checkpoint& checkpoint) {
-    return generate(stack, random_bits(9, 33, 0.5, 7), {70, 350}, test_key(7), checkpoint);
-  };
-  Checkpoint never;
-  size_t stops = 0;
-  EXPECT_TRUE(run_interrupted(1, stops, compute) == compute(never));
-  EXPECT_EQ(stops, 4);
+  for (const auto& [start, steps] : {std::pair(ChainStart::model, 8), {ChainStart::data, 350}}) {
+    const GenerationOptions options{70, static_cast<size_t>(steps), start};
+    const auto compute = [&](Checkpoint& checkpoint) {
+      return generate(stack, random_bits(9, 40, 0.5, 7), options, test_key(7), checkpoint);
+    };
+    Checkpoint never;
+    size_t stops = 0;
+    EXPECT_TRUE(run_interrupted(1, stops, compute) == compute(never));
+    EXPECT_GE(stops, 4);
+  }
 }
 
 }  // namespace

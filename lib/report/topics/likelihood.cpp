@@ -9,9 +9,14 @@ namespace {
 
 Figure likelihood_figure(const DepthPlots& plots) {
   const std::string label = "Log-likelihood (nats / row)";
-  return plots.figure("likelihood", "Likelihood", "Each RBM is scored on its own input.",
-                      {plots.panel("Training rows", label, likelihood::train),
-                       plots.panel("Test rows", label, likelihood::test)});
+  return plots.figure(
+      "likelihood", "Likelihood",
+      "Above, each RBM is scored on its own input. Below is a lower bound for the network up to "
+      "that layer, scored on the data, so that depths can be compared.",
+      {plots.panel("Training rows", label, likelihood::train),
+       plots.panel("Test rows", label, likelihood::test),
+       plots.panel("Whole network, training rows", label, likelihood::network_train),
+       plots.panel("Whole network, test rows", label, likelihood::network_test)});
 }
 
 void add_likelihood_figures(FigureBook& book) { add_depth_figure(book, likelihood_figure); }

@@ -1,11 +1,10 @@
-// What training did: learning curves, first-layer filters and generated rows.
+// What training did: learning curves and first-layer filters.
 
 #include <fmt/format.h>
 #include <algorithm>
 
 #include "h5/h5.h"
 #include "quantities/plasticity.h"
-#include "quantities/samples.h"
 #include "quantities/train.h"
 #include "report/data_space.h"
 #include "report/topic.h"
@@ -92,26 +91,8 @@ Figure filters_figure(const FigureBook& book, const SeriesGroup& group) {
   return figure;
 }
 
-Figure samples_figure(const FigureBook& book, const SeriesGroup& group) {
-  Figure figure{
-      "samples" + group.suffix, "Generated samples",
-      "Gibbs sampling in the deepest finished RBM, then one pass down. Narrow layers blur them."};
-  for (const Series* series : group.members) {
-    const std::vector<PooledEntry> entries = book.first_seed_entries(samples::kind, *series);
-    if (entries.empty()) continue;
-    const PooledEntry& entry = entries.back();
-    const Matrix<uint8_t> shades = entry.matrix(samples::shades);
-    figure.panels.push_back(data_space_panel(
-        book.pool, entry.place(), {.label = "Probability of 1", .is_signed = false}, "Sample",
-        shades.rows, shades.columns,
-        [&](size_t row, size_t column) { return shades(row, column) / 255.F; }));
-  }
-  return figure;
-}
-
 void add_training_figures(FigureBook& book) {
-  for (const auto make :
-       {likelihood_curve_figure, learning_figure, filters_figure, samples_figure}) {
+  for (const auto make : {likelihood_curve_figure, learning_figure, filters_figure}) {
     for (const SeriesGroup& group : data_groups(book.series)) book.add(make(book, group));
   }
 }

@@ -8,6 +8,7 @@
 #include "core/archive.h"
 #include "core/text.h"
 #include "data/sets/selection.h"
+#include "statistics/held_out.h"
 #include "system/memory.h"
 #include "tasks/inputs/data_keys.h"
 #include "tasks/inputs/data_set.h"
@@ -25,6 +26,8 @@ struct SourceKeys {
     keys.add("test", files.test.samples, "a file of test rows", {.applies = own});
     keys.add("test_label_file", files.test.labels, "their labels",
              {.applies = !files.test.samples.empty()});
+    keys.add("hold_out", hold_out, "set a fifth of the rows aside as test rows",
+             {.applies = own && files.test.samples.empty()});
     reading.declare(keys);
     keys.add("image_width", image_width, "pixels in a line, for images stored as flat rows",
              {.bounds = {0, most_columns}});
@@ -34,6 +37,7 @@ struct SourceKeys {
 
   std::string source;
   SourceFiles files;
+  bool hold_out = false;
   ReadingKeys reading;
   size_t image_width = 0;
   std::vector<int64_t> labels;
@@ -152,6 +156,37 @@ std::optional<Samples> make_test_rows(const DataRequest& request, const Labelled
   });
 }
 
+Samples chosen_samples(const Samples& samples, std::span<const size_t> rows) {
+  return std::visit(
+      [&]<class Held>(const Held& held) -> Samples {
+        if constexpr (std::is_same_v<Held, BitMatrix>) {
+          return select_rows(held, rows);
+        } else {
+          Held part(rows.size(), held.columns);
+          for (size_t i = 0; i < rows.size(); ++i)
+            std::ranges::copy(held.row(rows[i]), part.row(i).begin());
+          return part;
+        }
+      },
+      samples);
+}
+
+void hold_out_test_rows(const DataRequest& request, size_t rows, NewDataSet& set) {
+  if (request.augmentation) {
+    request.settings.reject(
+        "hold_out",
+        "with `augment`, copies of one image would fall on both sides. Give `test` instead.");
+  }
+  const RowSplit split =
+      split_rows(rows, set.facts.recording, RandomKey{}.with("hold out").with(rows));
+  if (split.held_out.empty()) request.settings.reject("hold_out", "that takes at least five rows.");
+  set.test = chosen_samples(set.samples, split.held_out);
+  set.samples = chosen_samples(set.samples, split.fitted);
+  if (set.labels.empty()) return;
+  for (size_t i = 0; i < split.fitted.size(); ++i) set.labels[i] = set.labels[split.fitted[i]];
+  set.labels.resize(split.fitted.size());
+}
+
 /// The last set that is made from a source may take its bits away.
 NewDataSet make_data_set(const DataRequest& request, Source& source, bool is_last) {
   const LabelledRows& train = source.train;
@@ -177,6 +212,7 @@ NewDataSet make_data_set(const DataRequest& request, Source& source, bool is_las
     for (const size_t row : chosen) set.labels.push_back(train.labels[row]);
   }
   if (source.test) set.test = make_test_rows(request, *source.test, coding);
+  if (request.hold_out) hold_out_test_rows(request, chosen.size(), set);
   set.note = (request.augmentation ? "augmented " : "") + describe_reading(train.array, coding);
   if (found_recording) set.note += recording_found;
   return set;

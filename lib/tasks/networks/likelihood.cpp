@@ -13,6 +13,9 @@
 namespace abstrata {
 namespace {
 
+/// The network's bound takes so many of the training rows.
+constexpr size_t most_bounded_rows = 10'000;
+
 struct LikelihoodKeys {
   static constexpr auto table = "likelihood";
   void declare(Keys& keys) {
@@ -33,31 +36,56 @@ struct LikelihoodJob {
 
   Layer layer;
   Layer input;
+  Layer data;
   std::optional<Layer> test;
-  std::vector<Layer> below;  ///< What the test rows pass through.
+  std::vector<Layer> below;  ///< What rows of the data pass through.
   AnnealingOptions annealing;
+};
+
+/// Rows on their way up to the layer.
+struct RisingRows {
+  void serialise(auto& archive) { archive(rows, stacking, log_weight); }
+
+  BitMatrix rows;
+  double stacking = 0;    ///< The lower layers' terms in Hinton's bound.
+  double log_weight = 0;  ///< Their mean ln p + ln Z in the layer.
 };
 
 /// The results so far: each stage's are kept when a later one is interrupted.
 struct LikelihoodStages {
-  void serialise(auto& archive) { archive(done, train, test, forward, reverse, test_rows); }
+  void serialise(auto& archive) { archive(done, train, some_train, test, forward, reverse); }
 
   size_t done = 0;
   double train = 0;
-  double test = 0;
+  RisingRows some_train;
+  RisingRows test;
   Estimate forward{0, NAN};
   Estimate reverse{0, 0};
-  BitMatrix test_rows;
 };
 
 Outputs likelihood_outputs(const LikelihoodJob& job, const LikelihoodStages& found) {
-  const auto [log_z, error] = found.forward;
-  const bool trusted = job.exact() || estimates_agree(found.forward, found.reverse);
-  const Flag flag = trusted ? Flag::none : Flag::unconverged;
-  Outputs outputs{
-      {likelihood::train(found.train - log_z, error, flag), likelihood::log_z(log_z, error, flag)}};
-  if (job.test) outputs.scalars.push_back(likelihood::test(found.test - log_z, error, flag));
-  if (!job.exact()) outputs.scalars.push_back(likelihood::log_z_reverse(found.reverse, flag));
+  const Estimate log_z = found.forward;
+  const LogZInterval interval = job.exact() ? LogZInterval{} : log_z_interval(log_z, found.reverse);
+  const Flag flag = interval.trusted() ? Flag::none : Flag::unconverged;
+  const auto normalised = [&](double log_weight) {
+    return Estimate{log_weight - log_z.value, log_z.error};
+  };
+  const auto bound = [&](const RisingRows& rows) {
+    return normalised(rows.stacking + rows.log_weight);
+  };
+  Outputs outputs{{likelihood::train(normalised(found.train), flag), likelihood::log_z(log_z, flag),
+                   likelihood::network_train(bound(found.some_train), flag)}};
+  std::vector<Scalar>& scalars = outputs.scalars;
+  if (job.test) {
+    scalars.insert(scalars.end(), {likelihood::test(normalised(found.test.log_weight), flag),
+                                   likelihood::network_test(bound(found.test), flag)});
+  }
+  if (!job.exact()) {
+    // A higher Z is a lower likelihood.
+    scalars.insert(scalars.end(),
+                   {likelihood::log_z_reverse(found.reverse, flag),
+                    likelihood::below(interval.above), likelihood::above(interval.below)});
+  }
   return outputs;
 }
 
@@ -76,19 +104,24 @@ Outputs measure_likelihood(const LikelihoodJob& job, const TaskContext& context)
   const auto anneal = [&](Annealing direction, const char* name) {
     return annealed_log_z(rbm, *data, direction, job.annealing, context.key.with(name), checkpoint);
   };
-
-  once([&] { found.train = mean_log_weight(rbm, *data, checkpoint); });
-  if (job.test) {
-    once([&] { found.test_rows = *job.test->bits(context); });
+  // Every depth takes the same rows and draws, so that their bounds differ by little noise.
+  const auto rise = [&](const Layer& source, size_t most, const char* name, RisingRows& rising) {
+    once([&] { rising.rows = some_rows(*source.bits(context), most, source.digest); });
     for (const Layer& layer : job.below) {
       once([&] {
-        const RoundedRbm model(read_rbm(context, layer.needs.front()));
-        found.test_rows =
-            pass_up(model, found.test_rows, layer.digest.with("test rows"), checkpoint).states;
+        const Rbm lower = read_rbm(context, layer.needs.front());
+        BitMatrix states =
+            pass_up(RoundedRbm(lower), rising.rows, layer.digest.with(name), checkpoint).states;
+        rising.stacking += stacking_term(lower, rising.rows, states);
+        rising.rows = std::move(states);
       });
     }
-    once([&] { found.test = mean_log_weight(rbm, found.test_rows, checkpoint); });
-  }
+    once([&] { rising.log_weight = mean_log_weight(rbm, rising.rows, checkpoint); });
+  };
+
+  once([&] { found.train = mean_log_weight(rbm, *data, checkpoint); });
+  rise(job.data, most_bounded_rows, "training rows", found.some_train);
+  if (job.test) rise(*job.test, job.test->facts.rows, "test rows", found.test);
   if (job.exact()) {
     once([&] { found.forward.value = exact_log_z(rbm, checkpoint); });
   } else {
@@ -104,11 +137,13 @@ Cost likelihood_cost(const LikelihoodJob& job) {
   const auto weighing_seconds = [](double rows, size_t inputs, size_t units) {
     return rows * (5e-8 + panels_for(units) * (1e-8 + 3e-10 * inputs));
   };
-  const size_t test_rows = job.test ? job.test->facts.rows : 0;
-  double seconds = weighing_seconds(size.rows + test_rows, size.inputs, size.units);
-  size_t inputs = job.test ? job.test->facts.columns : 0;
+  const size_t rising =
+      std::min(size.rows, most_bounded_rows) + (job.test ? job.test->facts.rows : 0);
+  double seconds = weighing_seconds(size.rows + rising, size.inputs, size.units);
+  size_t inputs = job.data.facts.columns;
   for (const Layer& layer : job.below) {
-    seconds += training_seconds({test_rows, inputs, layer.facts.columns}, {.epochs = 0});
+    seconds += training_seconds({rising, inputs, layer.facts.columns}, {.epochs = 0}) +
+               2 * weighing_seconds(rising, inputs, layer.facts.columns);
     inputs = layer.facts.columns;
   }
   if (job.exact()) {
@@ -125,10 +160,10 @@ Cost likelihood_cost(const LikelihoodJob& job) {
 }
 
 Task likelihood_task(const LikelihoodJob& job, const Definition& annealing) {
-  Task task = task_on(job.layer, "likelihood", 1);
+  Task task = task_on(job.layer, "likelihood", 2);
   if (!job.exact()) task.definition.with(annealing);
   std::vector<Layer> sources = job.below;
-  sources.push_back(job.input);
+  sources.push_back(job.data);
   if (job.test) {
     sources.push_back(*job.test);
     task.definition.with("test rows", job.test->digest);
@@ -154,11 +189,12 @@ void plan_likelihood(Study& study) {
                 "network.layers, or leave it out.");
   }
   for (const Network& network : study.networks) {
-    const std::optional<Layer>& test = find_data(study, network.data, settings, "data").test;
+    const DataSet& data = find_data(study, network.data, settings, "data");
     for (size_t i = 0; i < network.layers.size(); ++i) {
       if (!selection.covers(network.layers[i].place)) continue;
-      LikelihoodJob job{network.layers[i], input_of(study, network, i), test, {}, keys.annealing};
-      if (test) job.below.assign(network.layers.begin(), network.layers.begin() + i);
+      LikelihoodJob job{network.layers[i], input_of(study, network, i), data.train, data.test, {},
+                        keys.annealing};
+      job.below.assign(network.layers.begin(), network.layers.begin() + i);
       study.plan.add(likelihood_task(job, definition_of(keys)));
     }
   }

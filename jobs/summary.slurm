@@ -14,7 +14,7 @@ load_environment
 # The summary of a study with failed tasks is still written, and then exits with 1.
 status=0
 name=${results%.h5}
-abstrata-summary "$results" >"$name-summary.txt" || status=$?
+abstrata-summary "$results" --all >"$name-summary.txt" || status=$?
 abstrata-summary "$results" --csv >"$name-summary.csv" || status=$?
 if command -v gnuplot >/dev/null; then
   abstrata-summary "$results" --report "$name-report" || status=$?

@@ -1,5 +1,8 @@
 #include "report/export.h"
 
+#include <algorithm>
+#include <array>
+
 #include "core/error.h"
 #include "data/formats/npy.h"
 #include "report/topic.h"
@@ -10,13 +13,16 @@ namespace abstrata {
 namespace {
 
 Array byte_for_each_bit(const Array& packed, size_t width) {
-  const size_t rows = packed.shape.extents.at(0);
-  const size_t row_bytes = packed.shape.row_bytes();
-  Array bits(ArrayShape{Element::uint8, {rows, width}});
-  for (size_t row = 0; row < rows; ++row) {
-    const std::byte* from = packed.bytes.data() + row * row_bytes;
-    std::byte* to = bits.bytes.data() + row * width;
-    for (size_t i = 0; i < width; ++i) to[i] = from[i / 8] >> (7 - i % 8) & std::byte{1};
+  std::array<std::array<std::byte, 8>, 256> unpacked{};  // The top bit comes first.
+  for (size_t i = 0; i < 8 * unpacked.size(); ++i)
+    unpacked[i / 8][i % 8] = std::byte(i / 8 >> (7 - i % 8) & 1);
+  Array bits(ArrayShape{Element::uint8, {packed.shape.extents.at(0), width}});
+  const std::byte* from = packed.bytes.data();
+  for (std::byte* to = bits.bytes.data(); from != packed.bytes.data() + packed.bytes.size();) {
+    for (size_t whole = width / 8; whole > 0; --whole)
+      to = std::ranges::copy(unpacked[static_cast<size_t>(*from++)], to).out;
+    if (width % 8 > 0)
+      to = std::copy_n(unpacked[static_cast<size_t>(*from++)].begin(), width % 8, to);
   }
   return bits;
 }

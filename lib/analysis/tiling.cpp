@@ -16,7 +16,7 @@ BitMatrix tiled(const BitMatrix& bits, size_t copies, bool recording, RandomKey 
                        [&](size_t unit) { wide.set(row, copy * bits.columns() + unit, true); });
     }
     if (recording) {
-      std::ranges::rotate(order, order.begin() + bits.rows() / copies);
+      std::rotate(order.begin(), order.begin() + bits.rows() / copies, order.end());
     } else {
       random.shuffle(std::span(order));
     }

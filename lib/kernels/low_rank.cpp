@@ -27,7 +27,7 @@ struct FloatLine {
   static HWY_INLINE FloatLine zero() {
     FloatLine line;
 #pragma GCC unroll 8
-    for (size_t i = 0; i < parts; ++i) line.part[i] = hn::Zero(floats);
+    for (auto& zeros : line.part) zeros = hn::Zero(floats);
     return line;
   }
   static HWY_INLINE FloatLine load(const float* values) {

@@ -45,7 +45,8 @@ struct ValidationFold {
 ValidationFold validation_fold(const BitMatrix& rows, bool recording, size_t index, RandomKey key) {
   std::vector<size_t> order = Random(key).permutation(rows.rows());
   if (recording) std::iota(order.begin(), order.end(), 0);
-  std::ranges::rotate(order, order.begin() + static_cast<ptrdiff_t>(index * order.size() / 4));
+  std::rotate(order.begin(), order.begin() + static_cast<ptrdiff_t>(index * order.size() / 4),
+              order.end());
   const size_t size = std::clamp<size_t>(rows.rows() / 10, 1, recording ? 8000 : 2000);
   return {select_rows(rows, std::span(order).subspan(size)),
           select_rows(rows, std::span(order).first(size))};

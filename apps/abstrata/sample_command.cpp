@@ -8,9 +8,11 @@
 #include "core/text.h"
 #include "data/formats/npy.h"
 #include "data/formats/picture_sheet.h"
+#include "data/reader.h"
 #include "network/propagation.h"
 #include "quantities/variants.h"
 #include "schedule/ranks.h"
+#include "statistics/estimate.h"
 #include "system/files.h"
 #include "system/log.h"
 #include "system/memory.h"
@@ -35,9 +37,13 @@ size_t chosen_word(const Arguments& arguments, const std::string& option,
   return position;
 }
 
-ModelKind choose_model_kind(const Arguments& arguments) {
-  const auto kinds = Registered<ModelKind>::all(
+/// By default a network or, in a file that has none, the first kind that it has.
+ModelKind choose_model_kind(const Results& results, const Arguments& arguments) {
+  auto kinds = Registered<ModelKind>::all(
       [](const ModelKind& kind) { return std::pair(kind.name != "network", kind.name); });
+  std::ranges::stable_partition(kinds, [&](const ModelKind& kind) {
+    return std::ranges::any_of(results.entries(), kind.holds);
+  });
   std::vector<std::string> names(kinds.size());
   std::ranges::transform(kinds, names.begin(), &ModelKind::name);
   return kinds[chosen_word(arguments, "model", names)];
@@ -204,9 +210,37 @@ void save_layer_states(const Results& results, std::span<const Entry> layers,
   }
 }
 
+void save_scores(const Results& results, const GenerativeModel& model, const Place& place,
+                 const Arguments& arguments, const std::filesystem::path& prefix) {
+  if (arguments.has("probabilities")) refuse("--probabilities is for networks. Leave it out.");
+  const std::string source = arguments.text("rows");
+  const std::string name = prefix.filename().string() + ".npy";
+  std::vector<std::string> inputs = results.provenance().input_files;
+  inputs.push_back(source);
+  const OutputFiles files(prefix.parent_path(), std::span(&name, 1), inputs);
+  const auto width = static_cast<size_t>(place.width);
+  if (model.layer() > 0 && arguments.has("threshold")) {
+    refuse("a model of a layer scores that layer's bits. Leave out --threshold.");
+  }
+  const BitMatrix rows = model.layer() > 0
+                             ? read_bits(source)
+                             : read_like_study(results, stored_data(results, place), width, source,
+                                               arguments.text("threshold"));
+  if (rows.columns() != width) {
+    refuse("{} has {} columns, and the model {}. Give states of layer {}.", source, rows.columns(),
+           width, model.layer());
+  }
+  const std::vector<double> scores = model.log_probabilities(rows);
+  files.write(name, [&](const std::filesystem::path& path) {
+    write_npy(path, Array(scores));
+    fmt::print("{}: ln p of {} rows, with a mean of {:.4f} nats\n", path.string(), scores.size(),
+               mean_with_error(scores).value);
+  });
+}
+
 int run_sample(const Arguments& arguments) {
   if (launched_rank() != 0) return exit_done;
-  for (const char* option : {"count", "steps", "start", "from-data", "model"}) {
+  for (const char* option : {"count", "steps", "start", "from-data"}) {
     if (arguments.has(option) && arguments.has("rows")) {
       refuse("--{} is for generating, and --rows generates nothing. Leave one out.", option);
     }
@@ -217,20 +251,24 @@ int run_sample(const Arguments& arguments) {
   if (arguments.has("start") && arguments.has("from-data"))
     refuse("--from-data is --start data. Leave one out.");
   const Results results(arguments.operands[0]);
-  const ModelKind kind = choose_model_kind(arguments);
+  const ModelKind kind = choose_model_kind(results, arguments);
   const std::vector<Entry> layers = choose_layers(results, kind, arguments);
   const Entry& top = layers.back();
   const RandomKey key = results.tasks()[top.task].digest.with("sample").with(
       static_cast<uint64_t>(arguments.integer("draw", 1, 1)));
+  const bool scores = arguments.has("rows") && kind.name != "network";
+  const char* const of_rows = scores ? "scores" : "states";
   std::filesystem::path prefix =
-      arguments.text("output", arguments.has("rows") ? "states" : "samples");
+      arguments.text("output", arguments.has("rows") ? of_rows : "samples");
   if (!prefix.has_filename()) {
     refuse("-o is '{}'. Give the start of a file name, such as digits.", prefix.string());
   }
   if (prefix.extension() == ".png" || prefix.extension() == ".npy") prefix.replace_extension();
   log_line("Model: {} of {}, variant {}, seed {}, layer {}", kind.name, top.place.data,
            top.place.variant, top.place.seed, top.place.layer);
-  if (arguments.has("rows")) {
+  if (scores) {
+    save_scores(results, *kind.open(results, layers), top.place, arguments, prefix);
+  } else if (arguments.has("rows")) {
     save_layer_states(results, layers, arguments, key, prefix);
   } else {
     save_generated(results, *kind.open(results, layers), top.place, arguments, key, prefix);
@@ -243,21 +281,22 @@ Command sample_command() {
           "RESULTS.h5",
           "Draw rows from a model and compare them with the data, or run new rows up a network.",
           "abstrata sample study.h5 --data mnist --layer 3 -o digits",
-          {{"model", "KIND", "what to draw from (default: network)"},
+          {{"model", "KIND", "network, ising or k-pairwise (default: the first that the file has)"},
            {"data", "NAME", "its data set (default: the first)"},
            {"variant", "NAME", "its variant (default: the first)"},
            {"seed", "N", "its seed (default: the first)"},
            {"layer", "N", "use it up to this layer (default: the top)"},
            {"count", "N", "rows to save (default: 64)"},
-           {"steps", "N", "Gibbs steps, unless the draws are exact (default: 2000)"},
+           {"steps", "N", "a network's Gibbs steps, unless the draws are exact (default: 2000)"},
            {"start", "WHERE", "model (the default), or out of equilibrium: noise or data"},
            {"from-data", "", "the same as --start data"},
-           {"rows", "FILE", "run these rows up instead, into PREFIX_layer_1.npy and so on"},
+           {"rows", "FILE",
+            "run these rows up, into PREFIX_layer_1.npy and so on; Ising models score them"},
            {"threshold", "NUMBER", "with --rows: in place of the study's"},
            {"probabilities", "", "with --rows: save each unit's probability, not a draw"},
            {"draw", "N", "another number gives other random draws (default: 1)"},
            {"output,o", "PREFIX",
-            "write PREFIX.npy and PREFIX.png (default: samples; with --rows, states)"}},
+            "write PREFIX.npy and PREFIX.png (default: samples; with --rows, states or scores)"}},
           run_sample};
 }
 

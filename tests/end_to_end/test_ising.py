@@ -76,6 +76,23 @@ def test_the_stored_k_pairwise_model_has_the_datas_counts_and_the_reported_heat(
     assert value(rows, "k_pairwise.entropy") < value(rows, "ising.entropy")
 
 
+@pytest.mark.parametrize(("model", "units"), [("ising", 6), ("k-pairwise", 6), ("ising", 28)])
+def test_sample_draws_from_a_fit_and_scores_new_rows(model, units):
+    bits = save_clusters(2000, units, noise=0.3)
+    counts = model == "k-pairwise"
+    rows = csv_rows(ising(f"ising.k_pairwise={str(counts).lower()}", "ising.held_out=false").stdout)
+    choice = ["--model", model] if counts else []
+    abstrata("sample", "x.h5", *choice, "--count", 20000)
+    drawn = np.load("samples.npy").astype(float)
+    # A sampled fit is itself good to about half a standard error of the data.
+    np.testing.assert_allclose(drawn.T @ drawn / 20000, bits.T @ bits / 2000, atol=0.02)
+    abstrata("sample", "x.h5", *choice, "--rows", "x.npy")
+    expected = value(rows, model.replace("-", "_") + ".cross_entropy")
+    assert -np.load("scores.npy").mean() / np.log(2) == pytest.approx(expected)
+    np.save("narrow.npy", bits[:, 1:])
+    assert "columns" in abstrata("sample", "x.h5", "--rows", "narrow.npy", code=2).stderr
+
+
 def test_random_sets_of_each_size_are_fitted_and_drawn():
     bits = save_clusters(2000, 9)
     rows = csv_rows(ising("ising.sizes=[2, 9]", "ising.sets=3", "ising.prior=none").stdout)

@@ -31,6 +31,9 @@ class GenerativeModel {
 
   /// The mean of ln p + a constant over `rows`, in nats, if it can be had.
   virtual std::optional<double> mean_score(const BitMatrix& rows) const = 0;
+
+  /// ln p of each row, in nats. Empty if the model cannot give it.
+  virtual std::vector<double> log_probabilities(const BitMatrix& /*rows*/) const { return {}; }
 };
 
 /// A value of `abstrata sample --model`. Define a `Registered<ModelKind>` beside the model.

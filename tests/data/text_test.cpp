@@ -52,8 +52,8 @@ TEST(Text, EveryFormOfTheSameBitsReadsAlike) {
            "a,,b,c\n0,7,1,1\n1,2,0,0\n1,9,1,0\n0,4,0,1\n",
            "a,b,index,c\n0,1,7,1\n1,0,2,0\n1,1,9,0\n0,0,4,1\n",
            "a,b,c,Time (s)\n0,1,1,0.1\n1,0,0,0.2\n1,1,0,0.5\n0,0,1,0.6\n",
-           "%%MatrixMarket matrix coordinate pattern general\n%\n4 3 6\n1 2\n1 3\n2 1\n3 1\n3 2\n4 "
-           "3\n",
+           ("%%MatrixMarket matrix coordinate pattern general\n%\n"
+            "4 3 6\n1 2\n1 3\n2 1\n3 1\n3 2\n4 3\n"),
            "Two words\n0 1 1\n1 0 0\n1 1 0\n0 0 1\n",
        }) {
     EXPECT_EQ(refusal([&] { EXPECT_EQ(read_bits(scratch_file(text)), clean) << text; }),
@@ -120,7 +120,7 @@ TEST(Text, AFaultIsRefusedWithItsPlace) {
            {market + "3 2 2\n1 1 1\n1 1 1\n", "row 1, column 1 is given twice"},
            {market + "3 2 1\n0 1 1\n", "line 3: '0 1 1' does not fit"},
            {market + "9000000000 9000000 0\n", "needs about"},
-           {rest + "0,\"a\nb\",1\n" + rest + rest, "line 4 opens a quote"},
+           {fmt::format("{0}0,\"a\nb\",1\n{0}{0}", rest), "line 4 opens a quote"},
            {"a,b,c\n", "has no rows of numbers"},
            {"\n# nothing\n", "is empty"},
            {std::string("\x01\x00\x02", 3), "is not text"},

@@ -16,13 +16,13 @@ namespace {
 using FillRows = std::function<void(size_t first, BitMatrix& rows)>;
 using Summarise = double (*)(std::span<const double>);
 
-constexpr size_t rows_in_piece = 512;
+constexpr size_t rows_weighed_together = 512;
 
 /// ln p + ln Z of the states in one piece of `count`.
 std::vector<double> piece_log_weights(const PanelledRbm& rbm, size_t count, size_t piece,
                                       const FillRows& fill) {
-  const size_t first = piece * rows_in_piece;
-  BitMatrix rows(std::min(rows_in_piece, count - first), rbm.visible_bias.size());
+  const size_t first = piece * rows_weighed_together;
+  BitMatrix rows(std::min(rows_weighed_together, count - first), rbm.visible_bias.size());
   fill(first, rows);
   std::vector<double> values(rows.rows());
   for (size_t row = 0; row < rows.rows(); ++row) {
@@ -52,7 +52,7 @@ std::vector<double> summarise_log_weights(const Rbm& rbm, size_t count, const Fi
                                           Summarise summarise, Checkpoint& checkpoint) {
   constexpr size_t pieces_in_round = 16;
   const PanelledRbm panelled(rbm);
-  std::vector<double> summaries((count + rows_in_piece - 1) / rows_in_piece);
+  std::vector<double> summaries((count + rows_weighed_together - 1) / rows_weighed_together);
   size_t done = 0;
   const auto tracked = checkpoint.track("log weights", done, summaries);
   while (done < summaries.size()) {
@@ -103,7 +103,7 @@ BitMatrix draw_visible_exactly(const Rbm& rbm, size_t count, RandomKey key,
     if (within[piece].empty()) {
       within[piece] = cumulative_shares(piece_log_weights(panelled, states, piece, count_up));
     }
-    row = piece * rows_in_piece + draw(within[piece]);
+    row = piece * rows_weighed_together + draw(within[piece]);
   }
   return rows;
 }

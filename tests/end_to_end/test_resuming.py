@@ -284,7 +284,7 @@ def test_a_disk_that_fills_up_later_costs_only_the_checkpoints(small_disk):
         ("epoks = 3", "line 9: unknown key training.epoks. Did you mean 'epochs'?"),
         ('[data.b]\nsource = "absent.idx"', "absent.idx"),
         ('[data.b]\nsource = "cut.idx"', "cut.idx is cut off"),
-        ('[data.b]\nsource = "narrow.idx"\n[data.c]\nunion = ["a", "b"]', "line 11: data.c.union"),
+        ('[data.b]\nsource = "narrow.idx"\n[data.c]\nunion = ["a", "b"]', "line 12: data.c.union"),
         (
             '[data.b]\nsource = "images.idx"\nlabel_file = "labels.idx"\nlabels = [7]',
             "data.b.labels",

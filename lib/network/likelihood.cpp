@@ -5,8 +5,8 @@
 #include <functional>
 #include <numeric>
 
-#include "kernels/softplus.h"
-#include "network/chains.h"
+#include "kernels/fields/softplus.h"
+#include "network/sampling/chains.h"
 #include "statistics/importance.h"
 #include "system/threads.h"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "network/chains.h"
+#include "network/sampling/chains.h"
 #include "system/threads.h"
 
 namespace abstrata {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "kernels/bernoulli.h"
-#include "kernels/rounding.h"
-#include "kernels/row_sums.h"
+#include "kernels/fields/bernoulli.h"
+#include "kernels/fields/rounding.h"
+#include "kernels/fields/row_sums.h"
 #include "network/rbm.h"
 
 namespace abstrata {

@@ -7,7 +7,7 @@
 
 #include "core/registry.h"
 #include "report/export.h"
-#include "report/figure_book.h"
+#include "report/figures/figure_book.h"
 #include "report/series_text.h"
 #include "report/warnings.h"
 

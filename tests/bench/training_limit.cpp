@@ -11,7 +11,7 @@
 #include "core/stopwatch.h"
 #include "data/reader.h"
 #include "kernels/instruction_set.h"
-#include "network/chains.h"
+#include "network/sampling/chains.h"
 #include "network/training.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,7 +19,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "kernels/shorts-inl.h"
+#include "kernels/fields/shorts-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace abstrata::HWY_NAMESPACE {

@@ -1,7 +1,7 @@
 #include "report/topic.h"
 
 #include "quantities/density.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 
 namespace abstrata {
 namespace {

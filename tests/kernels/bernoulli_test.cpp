@@ -1,4 +1,4 @@
-#include "kernels/bernoulli.h"
+#include "kernels/fields/bernoulli.h"
 
 #include <gtest/gtest.h>
 

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "kernels/ascent.h"
-#include "kernels/rounding.h"
-#include "kernels/row_sums.h"
+#include "kernels/fields/ascent.h"
+#include "kernels/fields/rounding.h"
+#include "kernels/fields/row_sums.h"
 #include "support/inputs.h"
 #include "support/instruction_sets.h"
 

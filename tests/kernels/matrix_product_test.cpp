@@ -1,4 +1,4 @@
-#include "kernels/matrix_product.h"
+#include "kernels/floats/matrix_product.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -1,4 +1,4 @@
-#include "kernels/nade.h"
+#include "kernels/floats/nade.h"
 
 #include <array>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "kernels/pair_counts.h"
+#include "kernels/counts/pair_counts.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

@@ -1,4 +1,4 @@
-#include "kernels/row_masks.h"
+#include "kernels/counts/row_masks.h"
 
 #include "support/inputs.h"
 #include "support/instruction_sets.h"

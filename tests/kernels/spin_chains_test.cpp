@@ -1,4 +1,4 @@
-#include "kernels/spin_chains.h"
+#include "kernels/spins/spin_chains.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>

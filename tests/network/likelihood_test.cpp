@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "data/reader.h"
-#include "network/annealing.h"
 #include "network/dense_rbm.h"
-#include "network/equilibrium.h"
+#include "network/sampling/annealing.h"
+#include "network/sampling/equilibrium.h"
 #include "network/training.h"
 #include "support/interruptions.h"
 #include "system/threads.h"

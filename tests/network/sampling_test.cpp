@@ -2,10 +2,10 @@
 
 #include <numeric>
 
-#include "network/chains.h"
 #include "network/dense_rbm.h"
-#include "network/generation.h"
 #include "network/propagation.h"
+#include "network/sampling/chains.h"
+#include "network/sampling/generation.h"
 #include "support/interruptions.h"
 
 namespace abstrata {

@@ -6,9 +6,9 @@
 #include <set>
 
 #include "data/reader.h"
-#include "network/chains.h"
 #include "network/dense_rbm.h"
 #include "network/likelihood.h"
+#include "network/sampling/chains.h"
 #include "support/instruction_sets.h"
 #include "support/interruptions.h"
 #include "system/threads.h"

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "report/figure_book.h"
+#include "report/figures/figure_book.h"
 #include "report/warnings.h"
 #include "support/inputs.h"
 #include "text/escaping.h"

@@ -5,7 +5,7 @@
 
 #include "analysis/planted/planted.h"
 #include "analysis/spectrum/spectrum.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 #include "support/inputs.h"
 
 namespace abstrata {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/checkpoint.h"
-#include "kernels/moments.h"
+#include "kernels/floats/moments.h"
 
 namespace abstrata {
 

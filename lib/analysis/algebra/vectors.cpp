@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 
 namespace abstrata {
 

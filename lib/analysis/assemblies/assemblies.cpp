@@ -10,8 +10,8 @@
 #include "analysis/assemblies/population.h"
 #include "analysis/assemblies/sign_flips.h"
 #include "analysis/scores/products.h"
-#include "kernels/dense.h"
-#include "kernels/matrix_product.h"
+#include "kernels/floats/dense.h"
+#include "kernels/floats/matrix_product.h"
 
 namespace abstrata {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "analysis/algebra/eigenpairs.h"
-#include "kernels/dense.h"
-#include "kernels/matrix_product.h"
+#include "kernels/floats/dense.h"
+#include "kernels/floats/matrix_product.h"
 
 namespace abstrata {
 namespace {

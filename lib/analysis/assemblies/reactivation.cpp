@@ -7,7 +7,7 @@
 
 #include "analysis/assemblies/population.h"
 #include "analysis/scores/products.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 
 namespace abstrata {
 namespace {

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "kernels/row_masks.h"
+#include "kernels/counts/row_masks.h"
 
 namespace abstrata {
 

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "analysis/hfm/reordering.h"
-#include "kernels/row_masks.h"
+#include "kernels/counts/row_masks.h"
 
 namespace abstrata {
 namespace {

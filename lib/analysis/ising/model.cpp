@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "kernels/pair_counts.h"
+#include "kernels/counts/pair_counts.h"
 #include "system/threads.h"
 
 namespace abstrata {

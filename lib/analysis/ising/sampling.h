@@ -5,7 +5,7 @@
 #include "analysis/ising/model.h"
 #include "core/checkpoint.h"
 #include "core/random.h"
-#include "kernels/spin_chains.h"
+#include "kernels/spins/spin_chains.h"
 
 namespace abstrata {
 

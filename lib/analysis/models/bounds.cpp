@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "analysis/models/row_means.h"
-#include "kernels/mixture.h"
+#include "kernels/floats/mixture.h"
 #include "system/threads.h"
 
 namespace abstrata {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/rmsprop.h"
+#include "kernels/floats/rmsprop.h"
 #include "system/threads.h"
 
 namespace abstrata {

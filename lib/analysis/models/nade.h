@@ -4,7 +4,7 @@
 
 #include "core/checkpoint.h"
 #include "core/random.h"
-#include "kernels/nade.h"
+#include "kernels/floats/nade.h"
 
 namespace abstrata {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "analysis/algebra/vectors.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 
 namespace abstrata {
 namespace {

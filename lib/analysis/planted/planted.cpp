@@ -6,7 +6,7 @@
 
 #include "analysis/algebra/vectors.h"
 #include "analysis/scores/long_work.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 
 namespace abstrata {
 namespace {

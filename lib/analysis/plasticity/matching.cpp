@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/pair_counts.h"
+#include "kernels/counts/pair_counts.h"
 
 namespace abstrata {
 namespace {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "analysis/algebra/eigenpairs.h"
-#include "kernels/pair_counts.h"
+#include "kernels/counts/pair_counts.h"
 
 namespace abstrata {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "analysis/algebra/outer_products.h"
 #include "analysis/scores/long_work.h"
-#include "kernels/dense.h"
-#include "kernels/pair_counts.h"
+#include "kernels/counts/pair_counts.h"
+#include "kernels/floats/dense.h"
 #include "system/threads.h"
 
 namespace abstrata {

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "core/error.h"
-#include "kernels/moments.h"
+#include "kernels/floats/moments.h"
 
 namespace abstrata {
 namespace {

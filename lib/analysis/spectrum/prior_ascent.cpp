@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "analysis/algebra/vectors.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 #include "system/threads.h"
 
 namespace abstrata {

@@ -6,7 +6,7 @@
 #include "analysis/algebra/vectors.h"
 #include "analysis/scores/products.h"
 #include "analysis/spectrum/theory.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 
 namespace abstrata {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/error.h"
 #include "data/prepare/medians.h"
-#include "kernels/number_scans.h"
+#include "kernels/counts/number_scans.h"
 
 namespace abstrata {
 namespace {

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "core/error.h"
-#include "kernels/number_scans.h"
+#include "kernels/counts/number_scans.h"
 #include "system/memory.h"
 #include "system/threads.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "network/learning/whitening.h"
-#include "network/population.h"
+#include "network/sampling/population.h"
 
 namespace abstrata {
 

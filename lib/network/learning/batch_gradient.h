@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/ascent.h"
+#include "kernels/fields/ascent.h"
 
 namespace abstrata {
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/low_rank.h"
-#include "kernels/matrix_product.h"
-#include "network/chains.h"
+#include "kernels/floats/low_rank.h"
+#include "kernels/floats/matrix_product.h"
 #include "network/propagation.h"
+#include "network/sampling/chains.h"
 
 namespace abstrata {
 namespace {

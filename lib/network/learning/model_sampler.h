@@ -1,6 +1,6 @@
 #pragma once
 
-#include "network/chains.h"
+#include "network/sampling/chains.h"
 
 namespace abstrata {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "network/chains.h"
 #include "network/learning/core_contention.h"
+#include "network/sampling/chains.h"
 
 namespace abstrata {
 

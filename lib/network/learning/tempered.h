@@ -6,7 +6,7 @@
 #include "network/learning/balance.h"
 #include "network/learning/metric.h"
 #include "network/learning/trainer.h"
-#include "network/population.h"
+#include "network/sampling/population.h"
 #include "network/training_options.h"
 
 namespace abstrata {

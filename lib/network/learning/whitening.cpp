@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "kernels/matrix_product.h"
+#include "kernels/floats/matrix_product.h"
 
 namespace abstrata {
 namespace {

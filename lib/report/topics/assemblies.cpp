@@ -8,7 +8,7 @@
 #include "analysis/assemblies/reactivation.h"
 #include "core/text.h"
 #include "quantities/assemblies.h"
-#include "report/eigenvalue_panels.h"
+#include "report/figures/eigenvalue_panels.h"
 #include "report/topic.h"
 #include "text/escaping.h"
 #include "text/wording.h"

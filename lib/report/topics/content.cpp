@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "quantities/content.h"
-#include "report/data_space.h"
-#include "report/depth_plots.h"
+#include "report/figures/data_space.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

@@ -2,7 +2,7 @@
 
 #include "quantities/information.h"
 #include "quantities/train.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

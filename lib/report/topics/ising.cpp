@@ -6,7 +6,7 @@
 #include <set>
 
 #include "quantities/ising.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

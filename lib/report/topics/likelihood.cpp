@@ -1,7 +1,7 @@
 // Each RBM's likelihood.
 
 #include "quantities/likelihood.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

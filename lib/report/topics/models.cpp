@@ -7,7 +7,7 @@
 
 #include "quantities/bounds.h"
 #include "quantities/information.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

@@ -8,7 +8,7 @@
 #include "quantities/information.h"
 #include "quantities/ising.h"
 #include "quantities/models.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

@@ -2,7 +2,7 @@
 
 #include "quantities/plasticity.h"
 #include "quantities/relations.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/topic.h"
 
 namespace abstrata {

@@ -2,7 +2,7 @@
 
 #include "quantities/samples.h"
 #include "plot/shapes.h"
-#include "report/data_space.h"
+#include "report/figures/data_space.h"
 #include "report/topic.h"
 
 namespace abstrata {

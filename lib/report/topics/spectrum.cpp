@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "quantities/spectrum.h"
-#include "report/eigenvalue_panels.h"
+#include "report/figures/eigenvalue_panels.h"
 #include "report/topic.h"
 #include "text/wording.h"
 

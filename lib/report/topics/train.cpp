@@ -6,7 +6,7 @@
 #include "h5/h5.h"
 #include "quantities/plasticity.h"
 #include "quantities/train.h"
-#include "report/data_space.h"
+#include "report/figures/data_space.h"
 #include "report/topic.h"
 #include "system/files.h"
 #include "text/escaping.h"

@@ -11,7 +11,7 @@
 #include "quantities/likelihood.h"
 #include "quantities/relations.h"
 #include "quantities/variants.h"
-#include "report/depth_plots.h"
+#include "report/figures/depth_plots.h"
 #include "report/row_labels.h"
 #include "report/topic.h"
 #include "text/escaping.h"

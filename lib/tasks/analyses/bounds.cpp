@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/stopwatch.h"
-#include "network/chains.h"
+#include "network/sampling/chains.h"
 #include "plan/selection.h"
 #include "quantities/bounds.h"
 #include "statistics/held_out.h"

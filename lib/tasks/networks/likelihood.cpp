@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "network/annealing.h"
 #include "network/cost.h"
+#include "network/sampling/annealing.h"
 #include "plan/selection.h"
 #include "quantities/likelihood.h"
 #include "tasks/networks/train.h"

@@ -6,8 +6,8 @@
 
 #include "analysis/resemblance/resemblance.h"
 #include "network/cost.h"
-#include "network/generation.h"
 #include "network/likelihood.h"
+#include "network/sampling/generation.h"
 #include "tasks/networks/train.h"
 
 namespace abstrata {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/registry.h"
-#include "network/generation.h"
+#include "network/sampling/generation.h"
 #include "store/results.h"
 
 namespace abstrata {

@@ -4,7 +4,7 @@
 
 #include "analysis/algebra/vectors.h"
 #include "analysis/spectrum/theory.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"
 

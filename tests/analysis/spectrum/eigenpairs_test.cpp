@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 #include "support/spectra.h"
 
 namespace abstrata {

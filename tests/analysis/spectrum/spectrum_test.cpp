@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "analysis/scores/products.h"
-#include "kernels/dense.h"
+#include "kernels/floats/dense.h"
 #include "kernels/instruction_set.h"
 #include "support/interruptions.h"
 #include "support/spectra.h"

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/random.h"
-#include "kernels/matrix_product.h"
+#include "kernels/floats/matrix_product.h"
 #include "statistics/importance.h"
 
 namespace abstrata {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/matrix_product.h"
+#include "kernels/floats/matrix_product.h"
 
 namespace abstrata {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "kernels/matrix_product.h"
+#include "kernels/floats/matrix_product.h"
 #include "system/threads.h"
 
 namespace abstrata {

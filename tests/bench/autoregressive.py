@@ -39,7 +39,9 @@ class Trial(NamedTuple):
     setting: Setting
 
 
-SMALL_GRID = [Setting(512, rate, decay, 40) for rate in (0.003, 0.01) for decay in (0.03, 0.3, 1.5)]
+SMALL_GRID = [
+    Setting(512, rate, decay, 40) for rate in (0.003, 0.01, 0.03) for decay in (0.03, 0.3, 1.5, 5)
+]
 LAYER_GRID = [Setting(512, rate, decay, 16) for rate in (0.004, 0.012) for decay in (0.02, 0.1)]
 
 

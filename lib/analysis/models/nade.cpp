@@ -83,8 +83,9 @@ class NadeTrainer {
       batch_.predict(weights_, nade.base, panel);
       batch_.find_errors(panel);
     });
-    // The steps of all the direct weights into a unit add up.
-    const double direct_speed = std::min(1., 5 / std::sqrt(units));
+    // The steps of all the direct weights into a unit add up, but a strong coupling must still
+    // have time to grow.
+    const double direct_speed = std::clamp(5 / std::sqrt(units), 0.5, 1.);
     const size_t hidden_panels = weights_.inputs.panels();
     parallel_for_unless_brief(nanoseconds, hidden_panels + weights_.direct.panels(), [&](size_t i) {
       if (i < hidden_panels) {

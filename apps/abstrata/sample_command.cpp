@@ -41,7 +41,7 @@ size_t chosen_word(const Arguments& arguments, const std::string& option,
 ModelKind choose_model_kind(const Results& results, const Arguments& arguments) {
   auto kinds = Registered<ModelKind>::all(
       [](const ModelKind& kind) { return std::pair(kind.name != "network", kind.name); });
-  std::ranges::stable_partition(kinds, [&](const ModelKind& kind) {
+  std::stable_partition(kinds.begin(), kinds.end(), [&](const ModelKind& kind) {
     return std::ranges::any_of(results.entries(), kind.holds);
   });
   std::vector<std::string> names(kinds.size());
@@ -77,8 +77,9 @@ std::vector<Entry> choose_layers(const Results& results, const ModelKind& kind,
              chosen, kind.name);
     }
   }
-  std::ranges::stable_partition(
-      layers, [](const Entry& entry) { return !TrainingName::parse(entry.place.variant).epoch; });
+  std::stable_partition(layers.begin(), layers.end(), [](const Entry& entry) {
+    return !TrainingName::parse(entry.place.variant).epoch;
+  });
   narrow_by_option(layers, arguments, "data", &Place::data);
   narrow_by_option(layers, arguments, "variant", &Place::variant);
   narrow_by_option(layers, arguments, "seed", &Place::seed);

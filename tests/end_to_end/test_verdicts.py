@@ -27,6 +27,15 @@ def mixtures(random, rows, width, noise):
     return bits ^ (random.random(bits.shape) < noise)
 
 
+def parities_beside_pairs(random, rows, width, noise):
+    """A third of the bits are coupled in pairs, and the KL beyond pairs is 2/9 (1 - H(noise))."""
+    first = random.random((rows, width // 9, 1)) < 0.5
+    copies = first ^ (random.random((rows, width // 9, 3)) < 0.05)
+    return np.hstack(
+        [noisy_parities(random, rows, width // 3 * 2, noise), copies.reshape(rows, -1)]
+    )
+
+
 def rulings_on_stack(source, noises, rows):
     """By claim, for a stack with its own files for each of three seeds."""
     random = np.random.default_rng(1)
@@ -48,7 +57,7 @@ def test_the_same_structure_at_every_width_gets_no_trend(source, rows):
 
 @pytest.mark.parametrize(("step", "ruling"), [(1, "holds"), (-1, "does not hold")])
 def test_a_planted_trend_is_found_in_wide_layers_too(step, ruling):
-    assert rulings_on_stack(mixtures, [0.25, 0.12, 0.03][::step], 3000)["3"] == ruling
+    assert rulings_on_stack(parities_beside_pairs, [0.4, 0.12, 0.01][::step], 4000)["3"] == ruling
 
 
 def test_the_nulls_of_a_network_have_what_defines_them():
@@ -69,7 +78,8 @@ def test_the_nulls_of_a_network_have_what_defines_them():
     for quantity in ("models.independent", "models.ising"):
         error = np.hypot(float(real[quantity]["error"]), float(null[quantity]["error"]))
         assert abs(float(real[quantity]["value"]) - float(null[quantity]["value"])) < 3 * error
-    assert float(null["ising.kl_lower"]["value"]) <= 3 * float(null["ising.kl_lower"]["error"])
+    beyond_pairs = null["ising.kl_lower"]  # It has no error where no model beats the pairwise one.
+    assert float(beyond_pairs["value"]) <= 3 * float(beyond_pairs["error"] or 0)
 
 
 def test_plasticity_is_controlled_by_frozen_layers_and_by_another_seed():

@@ -87,7 +87,7 @@ std::string explain_headings(const std::vector<const Quantity*>& shown) {
     // A bound's label ends in ", at least" or the like.
     const std::string label =
         quantity->label.substr(0, is_bound ? quantity->label.rfind(',') : SIZE_MAX);
-    if (label != heading) meanings.push_back(heading + " = " + label);
+    if (label != heading) meanings.push_back(fmt::format("{} = {}", heading, label));
     by_unit[shown_unit(*quantity)].push_back(heading);
   }
   by_unit.erase("");

@@ -24,7 +24,7 @@ std::string format_interval(const SeedMean& estimate) {
 
 /// With what the bounds, or the other reading, allow.
 std::string format_contrast(const Contrast& contrast, const Statistic& of) {
-  const std::string estimate = format_interval(contrast.estimate);
+  std::string estimate = format_interval(contrast.estimate);
   if (contrast.least.value == contrast.most.value || contrast.estimate.count < 2) return estimate;
   if (!std::isfinite(contrast.least.value + contrast.most.value))
     return estimate + ", with a bound missing";

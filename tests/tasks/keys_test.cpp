@@ -171,7 +171,7 @@ class DeclaredKeys : public testing::Test {
   std::vector<Identities> plans_for(const std::string& path, const Key& key) const {
     std::vector<Identities> plans;
     for (const std::string& value : values_to_try(key)) {
-      refusal([&] { plans.push_back(identities(study, path + "=" + value)); });
+      refusal([&] { plans.push_back(identities(study, fmt::format("{}={}", path, value))); });
     }
     return plans;
   }

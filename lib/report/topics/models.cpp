@@ -55,7 +55,7 @@ void add_models_figures(FigureBook& book) {
 
 std::string models_answer(SeriesText& text) {
   if (!text.has(models::entropy_upper)) return "";
-  const std::string entropy =
+  std::string entropy =
       fmt::format("The entropy is at most {} bits a unit.", text.cell(models::entropy_upper));
   if (!text.has(models::hfm_shares.share_upper)) {
     return entropy + " On held-out rows no model beats independent units beyond noise.";

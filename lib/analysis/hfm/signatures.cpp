@@ -47,7 +47,7 @@ std::vector<double> expected_degeneracy(const Hfm& model, size_t rows) {
 LowestPositions test_lowest_positions(const BitMatrix& states, const Gauge& gauge,
                                       const Hfm& model) {
   const size_t positions =
-      std::min<size_t>({model.n, 10, std::bit_width(std::max<size_t>(states.rows() / 40, 1))});
+      std::min(model.n, std::clamp<size_t>(std::bit_width(states.rows() / 40), 1, 10));
   std::vector<size_t> counts(size_t{1} << positions);
   for (size_t row = 0; row < states.rows(); ++row) {
     size_t state = 0;

@@ -22,7 +22,9 @@ using MatlabVisit = std::function<void(const std::string& name, const matvar_t&)
 /// matio reports failures only to its log.
 thread_local std::string matio_complaint;
 
-void note_matio_complaint(int level, char* message) {  // NOLINT(readability-non-const-parameter)
+/// A template, since the text is `const` only in later versions of matio.
+template <class Char>
+void note_matio_complaint(int level, Char* message) {
   if (level <= (MATIO_LOG_LEVEL_CRITICAL) && matio_complaint.empty()) matio_complaint = message;
 }
 

@@ -35,6 +35,16 @@ void handle_signal(int number, void (*handler)(int), unsigned flags = 0) {
   sigaction(number, &action, &earlier_actions.at(number));
 }
 
+bool started_under_nohup = false;
+
+void note_nohup(int /*count*/, char** /*arguments*/, char** /*environment*/) {
+  struct sigaction action {};
+  started_under_nohup = sigaction(SIGHUP, nullptr, &action) == 0 && action.sa_handler == SIG_IGN;
+}
+
+// UCX, which an MPI may be linked with, takes SIGHUP as it is loaded. This runs before that.
+[[gnu::used, gnu::section(".preinit_array")]] const auto before_libraries = &note_nohup;
+
 void on_stop_signal(int /*number*/) { request_stop(); }
 
 void on_crash(int number) {
@@ -175,7 +185,7 @@ void stop_on_signals() {
   for (const int number : {SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU}) {
     handle_signal(number, on_stop_signal);
   }
-  if (earlier_actions[SIGHUP].sa_handler == SIG_IGN) handle_signal(SIGHUP, SIG_IGN);  // nohup
+  if (started_under_nohup) handle_signal(SIGHUP, SIG_IGN);
   handle_signal(SIGINT, on_stop_signal, SA_RESETHAND);
   handle_signal(SIGPIPE, SIG_IGN);
 }

@@ -28,7 +28,8 @@ std::optional<Member> hdf5_member(const h5::File& file, const h5::Object& object
     return Member{object.name,
                   {},
                   object.problem +
-                      ". If it is a link, put its target in place; if a newer HDF5 wrote it, save "
+                      ". It may be damaged. If it is a link, put its target in place; if a newer "
+                      "HDF5 wrote it, save "
                       "it with libver='earliest'."};
   }
   if (const std::optional<size_t> rows = sparse_rows(file, object.name)) {

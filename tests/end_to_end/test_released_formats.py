@@ -1,7 +1,9 @@
 """Files that earlier releases wrote. The fixtures are never regenerated."""
 
 import gzip
+import re
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import h5py
@@ -126,3 +128,20 @@ def test_checkpoints_of_release_0_2_resume_to_the_same_bits(release_0_2):
     for group, digest in release_0_2.items():
         assert (new_records[group]["seconds"] > 1000) == (digest in saved), group
         assert expected[group].items() <= resumed[group].items(), group
+
+
+def test_a_dry_run_foretells_every_kind_of_task_and_the_size_of_the_file(release_0_2):
+    def foretold():
+        text = abstrata("run", "study.toml", "--dry-run").stdout
+        rows = re.findall(r"^(\w+) +(\d+) +(\d+) ", text, re.MULTILINE)
+        megabytes = float(re.search(r"about ([\d.]+) MB", text)[1])
+        return {kind: (int(tasks), int(to_do)) for kind, tasks, to_do in rows}, megabytes
+
+    before, megabytes = foretold()
+    abstrata("run", "study.toml")
+    with h5py.File("study.h5") as file:
+        kinds = dict(zip(file["entries/task"][:], file["entries/kind"].asstr()[:], strict=True))
+    counts = {**Counter(kinds.values()), "all": len(kinds)}
+    assert before == {kind: (count, count) for kind, count in counts.items()}
+    assert foretold()[0] == {kind: (count, 0) for kind, count in counts.items()}
+    assert Path("study.h5").stat().st_size == pytest.approx(1e6 * megabytes, rel=0.3)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -25,5 +26,18 @@ struct Matrix {
   size_t columns = 0;
   std::vector<T> values;
 };
+
+/// The transpose.
+template <class T>
+Matrix<T> flipped(const Matrix<T>& matrix) {
+  Matrix<T> result(matrix.columns, matrix.rows);
+  for (size_t first = 0; first < matrix.rows; first += 16) {
+    for (size_t j = 0; j < matrix.columns; ++j) {
+      for (size_t i = first; i < std::min(matrix.rows, first + 16); ++i)
+        result(j, i) = matrix(i, j);
+    }
+  }
+  return result;
+}
 
 }  // namespace abstrata

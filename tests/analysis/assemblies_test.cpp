@@ -72,6 +72,40 @@ TEST(Assemblies, WhatAllCellsShareIsNoAssemblyAndNoReactivation) {
   EXPECT_LE(changed, 22);
 }
 
+TEST(Assemblies, DriftsUnderSharedStatesAreNoAssembly) {
+  const SimulatedCells cells{
+      .cells = 40, .bins = 2000, .rate = 0.15, .gain = 0.5, .down = 0.97, .own = 0.6};
+  size_t invented = 0;
+  for (uint64_t seed = 0; seed < 150; ++seed) {
+    invented += assemblies_in(cells.record(seed), seed).count() > 0 ? 1 : 0;
+  }
+  EXPECT_LE(invented, 15);  // 5%, plus three standard deviations.
+}
+
+TEST(Assemblies, AStateThatFewCellsFollowUnevenlyIsNoReactivation) {
+  const SimulatedCells cells{.cells = 32, .bins = 2000, .down = 0.97, .uneven = true, .spacing = 8};
+  size_t replayed = 0;
+  for (uint64_t seed = 100; seed < 200; ++seed) {
+    for (const Excess& excess : reactivation_in(cells.record(seed), cells.weights()).excess) {
+      replayed += p_value_of(excess) < 0.05 ? 1 : 0;
+    }
+  }
+  EXPECT_LE(replayed, 33);  // 5% of 400, plus three standard deviations.
+}
+
+TEST(Assemblies, EqualReplayInSparseCellsIsNoChange) {
+  const SimulatedCells cells{.rate = 0.01, .down = 0.97, .activations = 0.003};
+  size_t changed = 0;
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    const Reactivation before = reactivation_in(cells.record(seed, 1), cells.weights());
+    const Reactivation after = reactivation_in(cells.record(seed, 2), cells.weights());
+    for (size_t k = 0; k < cells.assemblies; ++k) {
+      changed += change_between(before.excess[k], after.excess[k]).p_value < 0.05 ? 1 : 0;
+    }
+  }
+  EXPECT_LE(changed, 19);  // 5% of 200, plus three standard deviations.
+}
+
 TEST(Assemblies, RareReplayIsFoundAmongUpAndDownStates) {
   SimulatedCells cells{.rate = 0.04, .down = 0.97};
   const Reactivation before = reactivation_in(cells.record(1), cells.weights());
@@ -91,7 +125,7 @@ TEST(Assemblies, ThePopulationsShareIsThatOfAPlantedFactor) {
   }
   Checkpoint checkpoint;
   const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
-  EXPECT_NEAR(find_population_mode(activity, scaling, checkpoint).share, 0.25 / 1.25, 0.007);
+  EXPECT_NEAR(find_population_mode(activity, scaling, {}, checkpoint).share, 0.25 / 1.25, 0.007);
 }
 
 TEST(Assemblies, ReactivationOfTwoCellsIsWorkedOutByHand) {

@@ -88,6 +88,8 @@ int main(int count, char** words) {
       {"Each cell drifts", {.own = 0.6}},
       {"Each cell bursts", {.rate = 0.05, .own = 1.2, .own_bins = 3}},
       {"Gain, states and drifts", {.rate = 0.15, .gain = 0.5, .down = 0.97, .own = 0.6}},
+      {"The same, a third as long",
+       {.bins = 2000, .rate = 0.15, .gain = 0.5, .down = 0.97, .own = 0.6}},
       {"Sparse cells, with states", {.rate = 0.01, .down = 0.97}},
       {"20 cells, with states", {.cells = 20, .rate = 0.15, .down = 0.97, .assemblies = 1}},
       {"Five times as long, with a gain", {.bins = 30000, .gain = 0.5}}};

@@ -83,7 +83,7 @@ Assemblies find_assemblies(const Samples& activity, size_t most, size_t draws, R
   std::vector<double> shifted;
   const auto tracked = checkpoint.track("assemblies", mode, found.own, shifted);
   const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
-  if (mode.scale.empty()) mode = find_population_mode(activity, scaling, checkpoint);
+  if (mode.scale.empty()) mode = find_population_mode(activity, scaling, {}, checkpoint);
   found.population_share = mode.share;
 
   const Samples own = own_activity(activity, scaling, mode, checkpoint);
@@ -97,8 +97,8 @@ Assemblies find_assemblies(const Samples& activity, size_t most, size_t draws, R
                                    key.with("shifts"), checkpoint);
   }
   if (found.own.null_tops.empty()) {
-    std::vector<double> tops =
-        flipped_top_eigenvalues(std::get<Matrix<float>>(own), draws, key.with("flips"), checkpoint);
+    std::vector<double> tops = flipped_top_eigenvalues(std::get<Matrix<float>>(own), shifted,
+                                                       key.with("flips"), checkpoint);
     for (size_t i = 0; i < draws; ++i) tops[i] = std::max(tops[i], shifted[i]);
     found.own.null_tops = std::move(tops);
   }

@@ -10,24 +10,16 @@
 namespace abstrata {
 namespace {
 
-Matrix<double> columns_as_rows(const Matrix<double>& matrix) {
-  Matrix<double> turned(matrix.columns, matrix.rows);
-  for (size_t i = 0; i < matrix.rows; ++i) {
-    for (size_t j = 0; j < matrix.columns; ++j) turned(j, i) = matrix(i, j);
-  }
-  return turned;
-}
-
 /// The orthogonal matrix nearest to A: (A A^T)^(-1/2) A.
 Matrix<double> nearest_orthogonal(const Matrix<double>& matrix) {
-  Matrix<double> square = product(matrix, columns_as_rows(matrix));
+  Matrix<double> square = product(matrix, flipped(matrix));
   Checkpoint unsaved;
   const Eigenpairs pairs = decompose_symmetric(square, square.rows, unsaved);
   Matrix<double> along = product(pairs.vectors, matrix);
   for (size_t k = 0; k < along.rows; ++k) {
     for (double& entry : along.row(k)) entry /= std::sqrt(std::max(pairs.values[k], 1e-12));
   }
-  return product(columns_as_rows(pairs.vectors), along);
+  return product(flipped(pairs.vectors), along);
 }
 
 }  // namespace
@@ -39,7 +31,7 @@ Matrix<double> most_skewed_axes(const Matrix<double>& sources, Checkpoint& check
   for (size_t k = 0; k < axes.rows; ++k) axes(k, k) = 1;
   size_t steps = 0;
   const auto tracked = checkpoint.track("independent components", axes, steps);
-  const Matrix<double> series = columns_as_rows(sources);
+  const Matrix<double> series = flipped(sources);
   while (steps < most_steps) {
     Matrix<double> squares = product(axes, series);
     for (double& value : squares.values) value *= value / static_cast<double>(sources.rows);

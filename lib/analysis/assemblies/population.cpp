@@ -28,6 +28,13 @@ double correlation_along(const Matrix<double>& correlations, std::span<const dou
   return dot_product(direction, product);
 }
 
+/// A few coincidences of the cells i and j, as a correlation. The more cells there are, the smaller
+/// the bias that adds up to an eigenvalue, and so the more it must span.
+double few_coincidences(const Scaling& scaling, size_t bins, size_t i, size_t j) {
+  return (3 + std::sqrt(scaling.kept.size()) / 2) * scaling.scale[scaling.kept[i]] *
+         scaling.scale[scaling.kept[j]] / static_cast<double>(bins);
+}
+
 /// The median of a cell's correlations with the others. Those of sparse cells come in steps of one
 /// coincidence, and most have none, so it is averaged with all that lie within a few steps.
 double typical_correlation(const Matrix<double>& correlations, const Scaling& scaling, size_t bins,
@@ -39,13 +46,10 @@ double typical_correlation(const Matrix<double>& correlations, const Scaling& sc
     if (j != i) others.push_back(with(j));
   }
   const double median = lower_median(others);
-  // The more cells there are, the smaller the bias that adds up to an eigenvalue.
-  const double steps = 3 + std::sqrt(cells) / 2;
-  const double reach = steps * scaling.scale[scaling.kept[i]] / static_cast<double>(bins);
   double sum = 0;
   double count = 0;
   for (size_t j = 0; j < cells; ++j) {
-    if (j == i || std::abs(with(j) - median) > reach * scaling.scale[scaling.kept[j]]) continue;
+    if (j == i || std::abs(with(j) - median) > few_coincidences(scaling, bins, i, j)) continue;
     sum += with(j);
     ++count;
   }
@@ -105,6 +109,52 @@ Matrix<double> whitened_loadings(const Matrix<double>& correlations, const Scali
   return loadings;
 }
 
+/// Medians are noisy where cells follow the state unevenly, and what they leave of it would count
+/// as an excess. So this moves the couplings towards least squares, over the pairs that they
+/// explain.
+void refine_couplings(const Matrix<double>& correlations, const Scaling& scaling, size_t bins,
+                      std::vector<double>& couplings) {
+  const std::vector<double> before = couplings;
+  for (size_t i = 0; i < before.size(); ++i) {
+    double products = 0;
+    double squares = 0;
+    for (size_t j = 0; j < before.size(); ++j) {
+      const double found = correlations(std::max(i, j), std::min(i, j));
+      const double reach = std::max(3 / std::sqrt(bins), few_coincidences(scaling, bins, i, j));
+      if (j == i || std::abs(found - before[i] * before[j]) > reach) continue;
+      products += found * before[j];
+      squares += before[j] * before[j];
+    }
+    if (squares > 0) couplings[i] = std::clamp((before[i] + products / squares) / 2, -0.95, 0.95);
+  }
+}
+
+/// Where an assembly's strong members are evidently more correlated than `couplings` explain, takes
+/// that away.
+void take_assemblies_out(const Matrix<double>& assemblies, const Scaling& scaling, size_t bins,
+                         std::span<const double> couplings, Matrix<double>& correlations) {
+  for (size_t k = 0; k < assemblies.rows; ++k) {
+    const auto size_of = [](double weight) { return std::abs(weight); };
+    const double least = size_of(std::ranges::max(assemblies.row(k), {}, size_of)) / 3;
+    std::vector<size_t> members;
+    std::vector<std::pair<size_t, size_t>> pairs;
+    for (size_t i = 0; i < couplings.size(); ++i) {
+      if (size_of(assemblies(k, scaling.kept[i])) <= least) continue;
+      for (const size_t j : members) pairs.emplace_back(i, j);
+      members.push_back(i);
+    }
+    const auto excess = [&](size_t i, size_t j) {
+      return correlations(i, j) - couplings[i] * couplings[j];
+    };
+    double sum = 0;
+    for (const auto& [i, j] : pairs) sum += excess(i, j);
+    const double by_chance = 3 * std::sqrt(static_cast<double>(pairs.size()) / bins);
+    if (sum <= by_chance) continue;
+    const double share = 1 - std::pow(by_chance / sum, 2);
+    for (const auto& [i, j] : pairs) correlations(i, j) -= share * excess(i, j);
+  }
+}
+
 }  // namespace
 
 void PopulationMode::remove_from(std::span<double> scores) const {
@@ -116,17 +166,26 @@ void PopulationMode::remove_from(std::span<double> scores) const {
 }
 
 PopulationMode find_population_mode(const Samples& activity, const Scaling& scaling,
-                                    Checkpoint& checkpoint) {
+                                    const Matrix<double>& assemblies, Checkpoint& checkpoint) {
   const size_t cells = scaling.kept.size();
   const Matrix<double> correlations =
       cells == 0 ? Matrix<double>() : column_products(activity, scaling, checkpoint);
-  const std::vector<double> couplings =
-      population_couplings(correlations, scaling, row_count(activity), checkpoint);
+  const size_t bins = row_count(activity);
+  std::vector<double> couplings = population_couplings(correlations, scaling, bins, checkpoint);
+  Matrix<double> apart = correlations;
+  if (assemblies.rows > 0) {
+    take_assemblies_out(assemblies, scaling, bins, couplings, apart);
+    couplings = population_couplings(apart, scaling, bins, checkpoint);
+    for (size_t pass = 0; pass < 3; ++pass) {
+      refine_couplings(apart, scaling, bins, couplings);
+      checkpoint.heed_stop();
+    }
+  }
   std::vector<double> rest = couplings;
   for (double& part : rest) part = std::sqrt(1 - part * part);
 
   // The posterior of the factors, if they and the rest were normal.
-  Matrix<double> loadings = whitened_loadings(correlations, scaling, couplings, rest);
+  Matrix<double> loadings = whitened_loadings(apart, scaling, couplings, rest);
   Matrix<double> filters = loadings;
   Matrix<double> lack = loadings;
   Matrix<double> with_cells = loadings;  // The covariance of each estimate with each score.

@@ -30,8 +30,9 @@ struct PopulationMode {
 };
 
 /// The couplings come from each cell's median correlation with the others, so an assembly of fewer
-/// than half the cells is not mistaken for a factor.
+/// than half the cells is not mistaken for a factor. In sparse cells it would still sway them, so
+/// what the members of known `assemblies` (a row of weights each) share is left out.
 PopulationMode find_population_mode(const Samples& activity, const Scaling& scaling,
-                                    Checkpoint& checkpoint);
+                                    const Matrix<double>& assemblies, Checkpoint& checkpoint);
 
 }  // namespace abstrata

@@ -85,7 +85,7 @@ Reactivation measure_reactivation(const Samples& activity, const Matrix<double>&
   const Scaling scaling = scaling_of(activity, SecondMoment::correlation);
   PopulationMode mode;
   const auto tracked = checkpoint.track("population mode", mode);
-  if (mode.scale.empty()) mode = find_population_mode(activity, scaling, checkpoint);
+  if (mode.scale.empty()) mode = find_population_mode(activity, scaling, assemblies, checkpoint);
 
   const std::vector<double> zeros(assemblies.columns);
   const Scaling unscaled{{}, 1, zeros, zeros, std::vector<double>(assemblies.columns, 1)};

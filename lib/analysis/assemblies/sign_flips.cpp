@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "analysis/algebra/eigenpairs.h"
 #include "analysis/algebra/stretch_products.h"
 #include "analysis/scores/long_work.h"
+#include "statistics/estimate.h"
 
 namespace abstrata {
 namespace {
@@ -13,10 +15,18 @@ namespace {
 constexpr size_t most_flipped_stretches = 8;
 
 /// The `products_by_stretch`, with each pair's mean term cut down to three standard errors.
-Matrix<float> terms_by_chance(const Matrix<float>& columns, Checkpoint& checkpoint) {
+Matrix<float> terms_by_chance(const Matrix<float>& columns, std::span<const size_t> shifts,
+                              Checkpoint& checkpoint) {
   const size_t stretches = std::min(most_flipped_stretches, columns.rows);
   const auto fill = [&](size_t first, BandedBlock<float>& block) {
-    for (size_t k = 0; k < block.count(); ++k) block.set_vector(k, columns.row(first + k));
+    std::vector<float> row(columns.columns);
+    for (size_t k = 0; k < block.count(); ++k) {
+      for (size_t i = 0; i < row.size(); ++i) {
+        const size_t bin = first + k + shifts[i];
+        row[i] = columns(bin < columns.rows ? bin : bin - columns.rows, i);
+      }
+      block.set_vector(k, row);
+    }
   };
   Matrix<float> terms =
       products_by_stretch(columns.columns, columns.rows, stretches, fill, checkpoint);
@@ -34,15 +44,13 @@ Matrix<float> terms_by_chance(const Matrix<float>& columns, Checkpoint& checkpoi
   return terms;
 }
 
-}  // namespace
-
-std::vector<double> flipped_top_eigenvalues(const Matrix<float>& columns, size_t count,
-                                            RandomKey key, Checkpoint& checkpoint) {
+std::vector<double> tops_under_flips(const Matrix<float>& columns, std::span<const size_t> shifts,
+                                     size_t count, RandomKey key, Checkpoint& checkpoint) {
   std::vector<double> tops(count);
   size_t done = 0;
   Matrix<float> terms;
   const auto tracked = checkpoint.track("flipped tops", tops, done, terms);
-  if (terms.rows == 0) terms = terms_by_chance(columns, checkpoint);
+  if (terms.rows == 0) terms = terms_by_chance(columns, shifts, checkpoint);
   const size_t size = columns.columns;
   const auto draw = [&](size_t index, size_t /*worker*/, Checkpoint& own) {
     Random random(key.with(index));
@@ -53,6 +61,41 @@ std::vector<double> flipped_top_eigenvalues(const Matrix<float>& columns, size_t
     tops[index] = top_eigenpair(products_under_signs(terms, signs), own, 1e-6).values[0];
   };
   make_draws(done, count, 12 * size * size, checkpoint, draw, [&](size_t end) { done = end; });
+  return tops;
+}
+
+}  // namespace
+
+std::vector<double> flipped_top_eigenvalues(const Matrix<float>& columns,
+                                            std::span<const double> shifted_tops, RandomKey key,
+                                            Checkpoint& checkpoint) {
+  // Each part cuts at other places, so that no burst is cut in all draws.
+  constexpr size_t parts = 4;
+  const size_t count = (shifted_tops.size() + parts - 1) / parts;
+  std::vector<double> tops;
+  std::vector<double> of_shifted;
+  const auto tracked = checkpoint.track("flipped parts", tops, of_shifted);
+  const auto add = [&](std::vector<double>& to, std::span<const size_t> shifts, RandomKey own) {
+    std::ranges::copy(tops_under_flips(columns, shifts, count, own, checkpoint),
+                      std::back_inserter(to));
+  };
+  std::vector<size_t> shifts(columns.columns);
+  while (tops.size() < parts * count) {
+    std::ranges::fill(shifts,
+                      tops.size() / count * columns.rows / (parts * most_flipped_stretches));
+    add(tops, shifts, key.with(tops.size()));
+  }
+  while (of_shifted.size() < parts * count) {
+    Random random(key.with("shifted").with(of_shifted.size()));
+    for (size_t& shift : shifts) shift = random.below(columns.rows);
+    add(of_shifted, shifts, key.with(random.bits()));
+  }
+  const double kept = mean_with_error(of_shifted).value - 1;
+  const double whole = mean_with_error(shifted_tops).value - 1;
+  // Shifts part the drifts from the shared gain, so cutting costs the real columns somewhat more.
+  const double factor = kept > 0 ? std::pow(std::max(whole / kept, 1.0), 1.25) : 1;
+  tops.resize(shifted_tops.size());
+  for (double& top : tops) top = 1 + factor * (top - 1);
   return tops;
 }
 

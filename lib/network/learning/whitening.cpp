@@ -27,17 +27,6 @@ void orthonormalise_rows(Matrix<float>& rows) {
 
 }  // namespace
 
-Matrix<float> flipped(const Matrix<float>& matrix) {
-  Matrix<float> result(matrix.columns, matrix.rows);
-  for (size_t first = 0; first < matrix.rows; first += 16) {
-    for (size_t j = 0; j < matrix.columns; ++j) {
-      for (size_t i = first; i < std::min(matrix.rows, first + 16); ++i)
-        result(j, i) = matrix(i, j);
-    }
-  }
-  return result;
-}
-
 Whitening::Whitening(size_t columns, size_t rank, RandomKey key)
     : mean(columns), directions(std::min(rank, columns), columns), cuts(directions.rows) {
   Random random(key);

@@ -37,6 +37,4 @@ struct Whitening {
   float variance = 0;  ///< The total that is left.
 };
 
-Matrix<float> flipped(const Matrix<float>& matrix);
-
 }  // namespace abstrata

@@ -96,7 +96,7 @@ Outputs run_assemblies(const AssemblyStudy& study, const Samples& activity, Rand
 Task assemblies_task(const AssemblyStudy& study, const SharedBins& bins) {
   const size_t cells = study.cells.size();
   const size_t most = study.options.components;
-  Task task = study.task_on_bins("assemblies", 2, "spectrum", *bins);
+  Task task = study.task_on_bins("assemblies", 3, "spectrum", *bins);
   task.definition.with("shifts", study.options.shuffles);
   const RandomKey key = task.definition.digest();
   const Array names(study.cells);
@@ -145,7 +145,7 @@ Task reactivation_task(const AssemblyStudy& study, const std::string& epoch, con
                        const Plan& plan, TaskId finding) {
   const size_t most = study.options.components;
   const size_t count = bins->starts.size();
-  Task task = study.task_on_bins("reactivation", 3, "epochs/" + epoch, *bins);
+  Task task = study.task_on_bins("reactivation", 4, "epochs/" + epoch, *bins);
   task.definition.with("assemblies", plan.digest(finding)).with("epoch", epoch);
   task.definition.with("bin times", Digest{}.with(std::as_bytes(std::span(bins->starts))));
   task.needs = {finding};

@@ -14,6 +14,11 @@ double log_sum_exp(std::span<const double> values);
 /// The logarithm of the mean of two or more independent importance weights.
 Estimate log_mean_weight(std::span<const double> log_weights);
 
+/// The share of `count` weights that carry their mean, from its `log_mean_weight`.
+inline double effective_share(Estimate log_mean, size_t count) {
+  return 1 / (1 + static_cast<double>(count - 1) * log_mean.error * log_mean.error);
+}
+
 /// Systematic resampling: as many indices as there are weights, in rising order, each as often as
 /// its weight says to within one.
 std::vector<size_t> resample(std::span<const double> log_weights, RandomKey key);

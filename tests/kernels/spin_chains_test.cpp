@@ -26,7 +26,7 @@ std::array<double, 64> block_energies(const SpinTables& tables, const BitSlices&
 }
 
 BitMatrix swept_rows(const SpinTables& tables, size_t units, double beta, size_t blocks) {
-  SpinChains chains(blocks, units, test_key(1));
+  SpinChains chains(blocks, units, 0, test_key(1));
   for (size_t block = 0; block < blocks; ++block) sweep_block(tables, beta, 20, chains, block);
   return unsliced(chains.states, chains.count());
 }
@@ -62,13 +62,26 @@ TEST(SpinChains, SampleAndWeighAModelWithTermsForTheCountOfSomeUnits) {
   }
 }
 
+TEST(SpinChains, StartAtTheirMeanAndFlipAnEvenUnitThreeTimesInFour) {
+  SpinChains chains(500, 1, 0.2, test_key(1));
+  const auto share = [](const BitSlices& bits) { return count_ones(bits.values) / 32000.0; };
+  EXPECT_NEAR(share(chains.states), 0.2, 4 * std::sqrt(0.16 / 32000));
+  const SpinTables tables(Matrix<double>(1, 1), std::vector{0.5});
+  BitSlices flips = chains.states;
+  for (size_t block = 0; block < 500; ++block) {
+    sweep_block(tables, 1, 1, chains, block);
+    flips(block, 0) ^= chains.states(block, 0);
+  }
+  EXPECT_NEAR(share(flips), 0.75, 4 * std::sqrt(0.19 / 32000));
+}
+
 TEST(SpinChains, DrawRareValuesAtTheirRate) {
   Matrix<double> terms(3, 3);
   terms(0, 0) = -10;
   terms(1, 1) = 10;
   terms(2, 2) = -1e6;
   const SpinTables tables(terms, std::vector<double>(3, 0.5));
-  SpinChains chains(1000, 3, test_key(2));
+  SpinChains chains(1000, 3, 0, test_key(2));
   std::array<double, 3> rare{};
   for (size_t sweep = 0; sweep < 200; ++sweep) {
     for (size_t block = 0; block < 1000; ++block) {
@@ -109,7 +122,7 @@ RC_GTEST_PROP(SpinChains, EnergiesAreRightToWithinTheRounding, (uint8_t size, ui
 TEST(SpinChains, SumsKeptBetweenSweepsAndEnergiesChangeNothing) {
   const SpinTables tables(random_ising_model(20, 1, 4).terms.pairs, std::vector<double>(20, 0.3));
   on_each_instruction_set([&] {
-    SpinChains afresh(1, 20, test_key(3));
+    SpinChains afresh(1, 20, 0, test_key(3));
     RandomLanes stream = afresh.streams[0];
     SpinBlock spins(tables);
     for (size_t sweeps = 0; sweeps < 12; ++sweeps) {

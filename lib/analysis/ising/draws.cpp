@@ -19,14 +19,13 @@ BitMatrix draw_ising(const IsingFit& fit, size_t rows, RandomKey key) {
     return Enumeration(model, means).draw(rows, random);
   }
   // Weights share the chains out among the modes, which takes many chains even for few rows.
-  const ChainPlan plan{64, std::max<size_t>(model.units(), 128), 1, 32};
+  const ChainPlan plan{64, std::max<size_t>(model.units(), 256), 1, 32};
   const size_t chains = 64 * plan.blocks;
   const SpinTables tables = tables_of(model, means);
   Checkpoint unsaved;
   BitMatrix drawn(rows, model.units());
   for (size_t first = 0; first < rows; first += chains) {
-    SpinChains annealed =
-        anneal_forward(tables, model.units(), plan, key.with(first), unsaved).chains;
+    SpinChains annealed = anneal_population(tables, plan, key.with(first), unsaved).chains;
     const BitMatrix states = unsliced(record_chains(tables, plan, annealed, unsaved), chains);
     const std::vector<size_t> order = random.permutation(chains);
     for (size_t i = 0; i < std::min(chains, rows - first); ++i) {

@@ -1,6 +1,7 @@
 #include "analysis/ising/sampling.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "statistics/importance.h"
 #include "system/threads.h"
@@ -13,7 +14,7 @@ std::vector<double> rising_betas(size_t steps) {
   std::vector<double> betas;
   for (size_t step = 0; step <= steps; ++step) {
     const double left = 1 - static_cast<double>(step) / static_cast<double>(steps);
-    betas.push_back(1 - left * std::sqrt(left));
+    betas.push_back(1 - left * std::sqrt(std::sqrt(left)));
   }
   return betas;
 }
@@ -64,9 +65,23 @@ std::vector<double> anneal_through(const SpinTables& tables, std::span<const dou
   return log_weights;
 }
 
-void resample_chains(std::span<const double> log_weights, RandomKey key, SpinChains& chains) {
-  const BitMatrix rows = unsliced(chains.states, chains.count());
-  chains.states = sliced(select_rows(rows, resample(log_weights, key)));
+std::vector<double> exponents_of(const ByFeature& terms, const SpinChains& chains) {
+  // With means of a half, the tables' energy is the whole exponent.
+  const SpinTables tables = tables_of({terms}, std::vector<double>(terms.pairs.rows, 0.5));
+  SpinBlock spins(tables);
+  std::vector<double> exponents;
+  for (size_t block = 0; block < chains.states.rows; ++block) {
+    spins.load(chains.states.row(block));
+    for (const double exponent : spins.energies()) exponents.push_back(exponent);
+  }
+  return exponents;
+}
+
+std::vector<size_t> resample_chains(std::span<const double> log_weights, RandomKey key,
+                                    SpinChains& chains) {
+  std::vector<size_t> parents = resample(log_weights, key);
+  chains.states = sliced(select_rows(unsliced(chains.states, chains.count()), parents));
+  return parents;
 }
 
 BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
@@ -83,18 +98,50 @@ BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinCha
   return records;
 }
 
-AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const ChainPlan& plan,
-                              RandomKey key, Checkpoint& checkpoint) {
-  AnnealedChains annealed{SpinChains(plan.blocks, units, key)};
+AnnealedChains anneal_forward(const SpinTables& tables, const ChainPlan& plan, RandomKey key,
+                              Checkpoint& checkpoint) {
+  AnnealedChains annealed{SpinChains(plan.blocks, tables.width, tables.base_mean, key)};
   annealed.log_weights =
       anneal_through(tables, rising_betas(plan.temperatures), annealed.chains, checkpoint);
-  resample_chains(annealed.log_weights, key.with("resample"), annealed.chains);
   return annealed;
+}
+
+AnnealedChains anneal_population(const SpinTables& tables, const ChainPlan& plan, RandomKey key,
+                                 Checkpoint& checkpoint) {
+  const std::vector<double> betas = rising_betas(plan.temperatures);
+  const size_t stage = (plan.temperatures + 15) / 16;
+  SpinChains chains(plan.blocks, tables.width, tables.base_mean, key);
+  std::vector<double> log_weights(chains.count());
+  std::vector<size_t> families(chains.count());
+  std::iota(families.begin(), families.end(), 0);
+  size_t done = 0;
+  const auto tracked = checkpoint.track("ising.population", done, chains, log_weights, families);
+  for (; done < plan.temperatures; done += stage) {
+    // Resampling adds noise, so it waits until the weights have cost half of the chains.
+    if (const Estimate mean = log_mean_weight(log_weights);
+        effective_share(mean, chains.count()) < 0.5) {
+      std::vector<size_t> parents =
+          resample_chains(log_weights, key.with("stage").with(done), chains);
+      for (size_t& parent : parents) parent = families[parent];
+      families = std::move(parents);
+      std::ranges::fill(log_weights, mean.value);
+    }
+    const auto part = std::span(betas).subspan(done, std::min(stage + 1, betas.size() - done));
+    const std::vector<double> gains = anneal_through(tables, part, chains, checkpoint);
+    for (size_t i = 0; i < gains.size(); ++i) log_weights[i] += gains[i];
+  }
+  const double largest = std::ranges::max(log_weights);
+  std::vector<double> of_families(chains.count());
+  for (size_t i = 0; i < families.size(); ++i)
+    of_families[families[i]] += std::exp(log_weights[i] - largest);
+  for (double& weight : of_families) weight = largest + std::log(weight);
+  resample_chains(log_weights, key.with("resample"), chains);
+  return {std::move(chains), std::move(of_families)};
 }
 
 std::vector<double> anneal_backward(const SpinTables& tables, const BitMatrix& data,
                                     const ChainPlan& plan, RandomKey key, Checkpoint& checkpoint) {
-  SpinChains chains(plan.blocks, data.columns(), key);
+  SpinChains chains(plan.blocks, 0, 0, key);
   Random random(key.with("rows"));
   std::vector<size_t> rows(chains.count());
   for (size_t& row : rows) row = random.below(data.rows());

@@ -20,15 +20,19 @@ struct ChainPlan {
   size_t spacing = 0;  ///< Ticks before each record.
 };
 
-/// `means` are those of the independent units from which annealing starts.
+/// See `SpinTables` for the `means`.
 SpinTables tables_of(const IsingModel& model, std::span<const double> means);
 
 /// Takes `chains` through `betas`, and returns the logs of their importance weights.
 std::vector<double> anneal_through(const SpinTables& tables, std::span<const double> betas,
                                    SpinChains& chains, Checkpoint& checkpoint);
 
-/// Copies each chain as often as its weight says.
-void resample_chains(std::span<const double> log_weights, RandomKey key, SpinChains& chains);
+/// What `terms` add to the exponent of each chain.
+std::vector<double> exponents_of(const ByFeature& terms, const SpinChains& chains);
+
+/// Copies each chain as often as its weight says, and returns the parent of each.
+std::vector<size_t> resample_chains(std::span<const double> log_weights, RandomKey key,
+                                    SpinChains& chains);
 
 /// Advances `chains` at the model's own temperature, and returns their records one after another.
 BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinChains& chains,
@@ -36,17 +40,23 @@ BitSlices record_chains(const SpinTables& tables, const ChainPlan& plan, SpinCha
 
 /// Chains that owe nothing to earlier ones.
 struct AnnealedChains {
-  SpinChains chains;                ///< Resampled by weight.
+  SpinChains chains;
   std::vector<double> log_weights;  ///< The weights' mean estimates Z over that of the base.
   void serialise(auto& archive) { archive(chains, log_weights); }
 };
 
 /// Annealed importance sampling from independent units to the model.
-AnnealedChains anneal_forward(const SpinTables& tables, size_t units, const ChainPlan& plan,
-                              RandomKey key, Checkpoint& checkpoint);
+AnnealedChains anneal_forward(const SpinTables& tables, const ChainPlan& plan, RandomKey key,
+                              Checkpoint& checkpoint);
 
-/// The same in reverse, for chains that start at random rows of `data` and first settle in the
-/// model. The weights' mean estimates the base's Z over the model's.
+/// The same for chains that end with equal weights. They are resampled on the way, lest a few carry
+/// it all, so the weights are those of the families that the first chains have founded. Members of
+/// a family are neighbours.
+AnnealedChains anneal_population(const SpinTables& tables, const ChainPlan& plan, RandomKey key,
+                                 Checkpoint& checkpoint);
+
+/// `anneal_forward` in reverse, for chains that start at random rows of `data` and first settle in
+/// the model. The weights' mean estimates the base's Z over the model's.
 std::vector<double> anneal_backward(const SpinTables& tables, const BitMatrix& data,
                                     const ChainPlan& plan, RandomKey key, Checkpoint& checkpoint);
 

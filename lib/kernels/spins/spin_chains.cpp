@@ -102,17 +102,18 @@ HWY_INLINE GroupFields whole_fields(const SpinTables& model, size_t group, size_
   return fields;
 }
 
-/// Fills `values` with log2(u / (1 - u)) to within 2e-5, for u uniform in steps of 2^-23. Each is a
-/// long chain of operations, which the CPU overlaps only if they come stage by stage.
+/// Fills `values` with the log2-odds in favour of a flip above which it is made, to within 4e-5.
+/// Each is a long chain of operations, which the CPU overlaps only if they come stage by stage.
 template <size_t Count>
-HWY_INLINE void draw_log_odds(RandomVectors& random, Reals (&values)[Count]) {
+HWY_INLINE void draw_flip_odds(RandomVectors& random, Reals (&values)[Count]) {
   const auto one = hn::Set(unsigned_ints, 0x3f800000);
+  constexpr float cap = SpinBlock::even_flips;
   HWY_UNROLL(6)
   for (auto& value : values) {
     const auto one_to_two =
         hn::BitCast(floats, hn::Or(hn::ShiftRight<9>(random.next(unsigned_ints)), one));
     const auto u = hn::Sub(one_to_two, hn::Set(floats, 1 - 0x1p-24F));
-    value = hn::Div(u, hn::Sub(hn::Set(floats, 1), u));
+    value = hn::Max(u, hn::Mul(hn::Mul(u, u), hn::Set(floats, 1 / (cap * cap))));
   }
   // A float's bits are its logarithm but for a smooth function of the mantissa m: log2 m - m + 1.
   Reals m[Count];
@@ -133,6 +134,18 @@ HWY_INLINE void draw_log_odds(RandomVectors& random, Reals (&values)[Count]) {
   HWY_UNROLL(6)
   for (size_t i = 0; i < Count; ++i) {
     values[i] = fused_multiply_add(values[i], hn::Set(floats, 0x1p-23F), rest[i]);
+  }
+}
+
+/// Turns the log-odds for a flip of `member`, in the even and the odd chains, into those for on.
+HWY_INLINE void orient(Reals* log_odds, Vector code, size_t member) {
+  const auto sign = hn::BitCast(ints, hn::SignBit(floats));
+  const auto pair = hn::BitCast(ints, code);
+  HWY_UNROLL(2)
+  for (int odd = 0; odd < 2; ++odd) {
+    const auto on =
+        hn::And(hn::ShiftLeftSame(pair, 30 - 16 * odd - static_cast<int>(member)), sign);
+    log_odds[odd] = hn::Xor(log_odds[odd], hn::BitCast(floats, on));
   }
 }
 
@@ -165,20 +178,21 @@ HWY_INLINE void update_group(const SpinTables& model, size_t group, size_t lane,
                              const SpinBlock::Odds& odds, RandomVectors& random,
                              SpinBlock::State& state) {
   const std::array<float, 2>* const lines = &odds.lines[group * group_size];
+  const Vector before[halves] = {load_half(state.codes[group], lane, 0),
+                                 load_half(state.codes[group], lane, 1)};
   Reals log_odds[halves][2 * group_size];
   Vector thresholds[halves][group_size];
   HWY_UNROLL(2)
   for (size_t half = 0; half < halves; ++half) {
-    draw_log_odds(random, log_odds[half]);
+    draw_flip_odds(random, log_odds[half]);
     HWY_UNROLL(3)
     for (size_t member = 0; member < group_size; ++member) {
+      orient(&log_odds[half][2 * member], before[half], member);
       thresholds[half][member] = thresholds_of(&log_odds[half][2 * member], lines[member]);
     }
   }
   const GroupFields fields = whole_fields(model, group, lane, Part::earlier, later_is_kept, state);
   const SpinTables::Table& own = model.tables(group, group);
-  const Vector before[halves] = {load_half(state.codes[group], lane, 0),
-                                 load_half(state.codes[group], lane, 1)};
   Vector codes[halves] = {before[0], before[1]};
   HWY_UNROLL(6)
   for (size_t i = 0; i < group_size * halves; ++i) {

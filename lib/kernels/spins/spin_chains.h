@@ -13,7 +13,7 @@ namespace abstrata {
 
 /// The distributions p(s) ~ exp(base . s + beta U(s)) over bits, where base . s + U(s) is the sum
 /// of terms(i, j) s_i s_j over i <= j, and perhaps a term for the count of units that are on. At
-/// beta = 0 the bits are independent, with given means.
+/// beta = 0 the bits are independent, each with the mean `base_mean`.
 ///
 /// A byte shuffle looks up what three bits add to a field in many chains at once, so the terms are
 /// kept as tables of 16-bit sums. Each unit's step is as fine as its widest field allows.
@@ -35,21 +35,26 @@ struct SpinTables {
     bool counted = false;
   };
 
-  /// `terms` is symmetric, and `means` lie strictly between 0 and 1. `count_terms` is empty, or has
-  /// one for each count, from 0, of the units other than `uncounted`.
+  /// `terms` is symmetric, and the model's rough `means` lie strictly between 0 and 1.
+  /// `count_terms` is empty, or has one for each count, from 0, of the units other than
+  /// `uncounted`.
   SpinTables(const Matrix<double>& terms, std::span<const double> means,
              std::span<const double> count_terms = {}, std::span<const size_t> uncounted = {});
 
-  std::vector<Unit> units;
-  Matrix<Table> tables;  ///< Receiving groups x sending groups.
+  /// The average of the means. From each unit's own, annealing would all but never find a mode that
+  /// is made of several rare units.
+  double base_mean;
+  size_t width;
+  std::vector<Unit> units;  ///< Padded to whole groups.
+  Matrix<Table> tables;     ///< Receiving groups x sending groups.
   std::vector<double> by_count;
 };
 
 /// Markov chains in blocks of 64, each block with its own random numbers.
 struct SpinChains {
   SpinChains() = default;
-  /// All bits start at 0.
-  SpinChains(size_t blocks, size_t units, RandomKey key);
+  /// The bits start independent, with the mean `mean`.
+  SpinChains(size_t blocks, size_t units, double mean, RandomKey key);
 
   size_t count() const { return 64 * states.rows; }
   void serialise(auto& archive) { archive(states, streams); }
@@ -61,6 +66,8 @@ struct SpinChains {
 /// 64 chains, unpacked for a run of sweeps.
 class SpinBlock {
  public:
+  static constexpr float even_flips = 0.75F;
+
   /// A number for each chain.
   struct alignas(64) Lanes {
     std::array<int16_t, 64> values;
@@ -91,7 +98,9 @@ class SpinBlock {
   void load(std::span<const uint64_t> bits);
   void store(std::span<uint64_t> bits) const;
 
-  /// Draws each unit in turn given the others (Gibbs sampling), `sweeps` times over.
+  /// Offers each unit in turn a flip, `sweeps` times over. At odds of r in its favour, it is made
+  /// with the chance min(1, r, `even_flips` sqrt r). That is Metropolis's rule, which moves chains
+  /// twice as fast as Gibbs's, but capped so that no unit merely alternates.
   void sweep(double beta, size_t sweeps, RandomLanes& stream);
 
   /// U(s) of each chain.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "kernels/spins/spin_chains.h"
 #include "system/threads.h"
@@ -12,7 +13,7 @@ int64_t nearest_whole(double value) { return static_cast<int64_t>((value + 0x1.8
 
 /// Expresses the couplings of `unit` as `multiples` of a step. They span under 2^16, so sums that
 /// start from the right value and wrap around on the way end within 16 bits.
-SpinTables::Unit round_couplings(std::span<const double> terms, size_t unit,
+SpinTables::Unit round_couplings(std::span<const double> terms, size_t unit, double base_mean,
                                  std::span<const double> means, std::span<uint16_t> multiples) {
   double span = 0;
   for (size_t j = 0; j < terms.size(); ++j) span += j == unit ? 0 : std::abs(terms[j]);
@@ -29,7 +30,7 @@ SpinTables::Unit round_couplings(std::span<const double> terms, size_t unit,
     total += multiple;
     mean_remainder += (terms[j] - step * static_cast<double>(multiple)) * means[j];
   }
-  const double base = std::log(means[unit] / (1 - means[unit]));
+  const double base = std::log(base_mean / (1 - base_mean));
   const double own_term = terms[unit] - base;
   const int64_t middle = total / 2;
   // With the remainder added back, rounding errors have no mean.
@@ -54,7 +55,9 @@ std::array<uint16_t, 8> subset_sums(const uint16_t* three) {
 
 SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> means,
                        std::span<const double> count_terms, std::span<const size_t> uncounted)
-    : by_count(count_terms.begin(), count_terms.end()) {
+    : base_mean(std::accumulate(means.begin(), means.end(), 0.0) / means.size()),
+      width(means.size()),
+      by_count(count_terms.begin(), count_terms.end()) {
   const size_t groups = (means.size() + group_size - 1) / group_size;
   units.resize(groups * group_size);
   tables = Matrix<Table>(groups, groups);
@@ -63,7 +66,7 @@ SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> mean
     for (size_t member = 0; member < group_size; ++member) {
       const size_t unit = group * group_size + member;
       if (unit >= means.size()) break;
-      units[unit] = round_couplings(terms.row(unit), unit, means, multiples);
+      units[unit] = round_couplings(terms.row(unit), unit, base_mean, means, multiples);
       for (size_t sender = 0; sender < groups; ++sender) {
         tables(group, sender).sums[member] = subset_sums(&multiples[sender * group_size]);
       }
@@ -72,8 +75,17 @@ SpinTables::SpinTables(const Matrix<double>& terms, std::span<const double> mean
   for (const size_t unit : uncounted) units[unit].counted = false;
 }
 
-SpinChains::SpinChains(size_t blocks, size_t units, RandomKey key) : states(blocks, units) {
-  for (size_t block = 0; block < blocks; ++block) streams.emplace_back(key.with(block));
+SpinChains::SpinChains(size_t blocks, size_t units, double mean, RandomKey key)
+    : states(blocks, units) {
+  Random random(key.with("start"));
+  for (size_t block = 0; block < blocks; ++block) {
+    streams.emplace_back(key.with(block));
+    for (size_t unit = 0; unit < units; ++unit) {
+      uint64_t word = 0;
+      for (size_t i = 0; i < 64; ++i) word = 2 * word + (random.bernoulli(mean) ? 1 : 0);
+      states(block, unit) = word;
+    }
+  }
 }
 
 }  // namespace abstrata

@@ -61,7 +61,7 @@ Cost ising_fit_cost(size_t rows, size_t units, const IsingOptions& options) {
   const auto draws = static_cast<double>(ising_draws(rows));
   const double slower = slowdown_by(options.features);
   return {.seconds = slower * ising_fit_seconds(rows, units, options.budget) + 2e-7 * draws,
-          .bytes = 4e7 + 280 * n * n + draws * (120 + 2 * n),
+          .bytes = 8e7 + 280 * n * n + draws * (120 + 2 * n),
           .trial_name = "ising",
           .trial = ising_trial,
           .extra_seconds = slower * ising_extra_seconds(rows, units, options.budget)};

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "analysis/ising/enumeration.h"
 #include "analysis/ising/fitting/exact_fit.h"
 #include "analysis/ising/fitting/learning.h"
@@ -49,8 +51,8 @@ TEST_F(SampledIsing, CheckMeasuresTheTrueErrorOfAWrongModel) {
   IsingModel wrong = planted;
   add_scaled(wrong.terms, 0.08, random_ising_model(20, 1, 2).terms);
   const IsingCheck exact = check_exactly(wrong, target, 0, {});
-  const IsingCheck sampled = check_by_sampling(wrong, target, {target, rows}, rows, {8, 64, 10, 8},
-                                               0, test_key(2), checkpoint);
+  const IsingCheck sampled = check_by_sampling(wrong, target, {target, rows}, rows,
+                                               {128, 64, 10, 8}, 0, test_key(2), checkpoint);
   EXPECT_GT(exact.moment_error, 2);
   EXPECT_NEAR(sampled.moment_error, exact.moment_error, sampled.moment_noise);
   // 81,920 nearly independent rows check 20,000.
@@ -78,7 +80,7 @@ TEST(SampledIsingCheck, SeesAMissedPopulationRateThatNoPairShowsAndSteeringMends
   const CollectiveModes modes(target, rows);
   Checkpoint checkpoint;
   const auto check = [&](const IsingModel& model) {
-    return check_by_sampling(model, target, modes, rows, {8, 32, 16, 2}, 32768, test_key(1),
+    return check_by_sampling(model, target, modes, rows, {128, 32, 16, 2}, 32768, test_key(1),
                              checkpoint);
   };
   IsingModel model = ising_fit_of(rows).model;
@@ -104,7 +106,7 @@ TEST(IsingFit, HasTheSameBitsOnEachInstructionSet) {
           learn_by_sampling(target, target.start(), {20, {2, 4, 2, 1}}, {}, checkpoint);
       const CollectiveModes modes(target, rows);
       const IsingCheck check =
-          check_by_sampling(model, target, modes, rows, {1, 4, 2, 1}, 2048, {}, checkpoint);
+          check_by_sampling(model, target, modes, rows, {16, 4, 2, 1}, 2048, {}, checkpoint);
       model = modes.steered(model, check.drawn, check.collective_misses);
       return std::pair(bytes_of_fit({model, check}),
                        bytes_of_fit(ising_fit_of(rows, {.features = features})));
@@ -117,7 +119,7 @@ TEST(SampledIsingCheck, DrawsRowsFromTheModel) {
   const BitMatrix rows = plain_gibbs_rows(model, 1000, 1);
   Checkpoint checkpoint;
   const IsingTarget target(rows, 1);
-  const IsingCheck check = check_by_sampling(model, target, {target, rows}, rows, {8, 16, 8, 8},
+  const IsingCheck check = check_by_sampling(model, target, {target, rows}, rows, {128, 16, 8, 8},
                                              32771, test_key(1), checkpoint);
   EXPECT_EQ(check.drawn.rows(), 32771);
   EXPECT_LT(chi_square_excess(check.drawn, PlainIsingSums(model).probabilities), 4);
@@ -130,8 +132,8 @@ TEST(SampledIsingCheck, ExposesAModeThatChainsStartedAtTheDataWouldNeverLeave) {
   const BitMatrix rows = noisy_copies(2000, 30, 0.003, 1);
   Checkpoint checkpoint;
   const IsingTarget target(rows, 1);
-  const IsingCheck check = check_by_sampling(model, target, {target, rows}, rows, {8, 128, 8, 2}, 0,
-                                             test_key(1), checkpoint);
+  const IsingCheck check = check_by_sampling(model, target, {target, rows}, rows, {128, 128, 8, 2},
+                                             0, test_key(1), checkpoint);
   EXPECT_GT(check.moment_error, 40);
 }
 
@@ -197,13 +199,50 @@ TEST(IsingFit, HasTheSameBitsOnAnyNumberOfThreadsAndAfterInterruptions) {
   set_thread_count(threads);
 }
 
-TEST_F(SampledIsing, LearningOnFreshChainsHasTheSameBitsAfterInterruptions) {
+TEST_F(SampledIsing, TemperedLearningHasTheSameBitsAfterInterruptions) {
   const auto compute = [&](Checkpoint& attempt) {
-    return learn_by_sampling(target, planted, {12, {2, 5, 2, 2}, true}, test_key(1), attempt);
+    return learn_by_sampling(target, planted, {12, {32, 5}, true}, test_key(1), attempt);
   };
   size_t stops = 0;
   EXPECT_TRUE(run_interrupted(1, stops, compute) == compute(checkpoint));
   EXPECT_EQ(stops, 12 * 2);
+}
+
+TEST(IsingAnnealing, APopulationThatIsResampledOnTheWayFindsLogZWithinItsError) {
+  const IsingModel model = random_ising_model(20, 3, 1);
+  const std::vector<double> halves(20, 0.5);
+  const double exact = Enumeration(model, halves).log_z() - 20 * std::numbers::ln2;
+  const SpinTables tables = tables_of(model, halves);
+  Checkpoint checkpoint;
+  constexpr size_t trials = 200;
+  double squares = 0;
+  for (size_t trial = 0; trial < trials; ++trial) {
+    const AnnealedChains annealed =
+        anneal_population(tables, {16, 16}, test_key(trial), checkpoint);
+    ASSERT_GT(std::ranges::count(annealed.log_weights, -INFINITY), 0);  // Families have died out.
+    const Estimate found = log_mean_weight(annealed.log_weights);
+    squares += std::pow((found.value - exact) / found.error, 2) / trials;
+  }
+  EXPECT_NEAR(squares, 1, 4 * std::sqrt(2.0 / trials));
+}
+
+TEST(SampledIsingFit, ConvergesOnOneHotColumnsWithRareClusters) {
+  // Each of 8 attributes takes one of 4 values. Two clusters of 2% have values of their own.
+  BitMatrix rows(1000, 32);
+  Random random(test_key(1));
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    for (size_t attribute = 0; attribute < 8; ++attribute) {
+      const size_t value = row < 40 && attribute < 5 ? 2 + row / 20 : random.below(2);
+      rows.set(row, 4 * attribute + value, true);
+    }
+  }
+  for (size_t row = 0; row < 6; ++row) rows.set(row, 22 + row / 2 * 4 + row % 2, true);
+  const IsingFit fit = ising_fit_of(rows);
+  EXPECT_TRUE(fit.check.converged());
+  const std::vector<size_t> ones = column_counts(fit.check.drawn);
+  for (const size_t rare : {2, 3}) {
+    EXPECT_NEAR(1.0 * ones[rare] / fit.check.drawn.rows(), 0.02, 3 * std::sqrt(0.02 / 1000));
+  }
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ struct IsingCheck {
   double worst_moment = 0;  ///< The largest single error, noise included.
   /// The largest error of a collective statistic, in the same units, less four times its noise.
   double collective_error = 0;
-  std::vector<double> collective_misses;  ///< Of each such statistic: the target less the model.
+  std::vector<Estimate> collective_misses;  ///< Of each such statistic: the target less the model.
   Estimate log_z;
   Estimate log_z_reverse;
   Estimate entropy;
@@ -37,12 +37,12 @@ IsingCheck check_exactly(const IsingModel& model, const IsingTarget& target, siz
                          RandomKey key);
 
 constexpr size_t ising_check_groups = 16;
-/// The chains that anneal in reverse are as many as in this many groups.
-constexpr size_t ising_backward_groups = 4;
+/// One chain anneals in reverse for so many that anneal forward.
+constexpr size_t ising_forward_chains = 4;
 
-/// Samples independent groups of fresh chains, each by `plan`; together they must record at least
-/// `draws` rows. The chains that fitted a model cannot judge it: they may sit where it has little
-/// weight.
+/// Samples fresh chains by `plan`, whose blocks are a multiple of the groups; they must record at
+/// least `draws` rows. The chains that fitted a model cannot judge it: they may sit where it has
+/// little weight.
 IsingCheck check_by_sampling(const IsingModel& model, const IsingTarget& target,
                              const CollectiveModes& modes, const BitMatrix& data,
                              const ChainPlan& plan, size_t draws, RandomKey key,

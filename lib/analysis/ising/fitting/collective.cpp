@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/random.h"
+#include "kernels/floats/dense.h"
 #include "kernels/floats/matrix_product.h"
 #include "statistics/importance.h"
 
@@ -77,21 +78,28 @@ struct TiltedRows {
 
 /// The tilt that moves the means of `values` by `shifts`, by Newton's method. It stops short where
 /// few rows would carry the weight.
-Eigen::VectorXd tilt_for(const Matrix<double>& values, std::span<const double> shifts,
+Eigen::VectorXd tilt_for(const Matrix<double>& values, std::span<const Estimate> shifts,
                          double least_curvature) {
   const auto size = static_cast<int>(values.columns);
   Eigen::VectorXd tilt = Eigen::VectorXd::Zero(size);
   TiltedRows tilted(values, tilt);
-  const Eigen::VectorXd wanted =
-      tilted.means + Eigen::Map<const Eigen::VectorXd>(shifts.data(), size);
-  // The count is nearly a sum of components, and noise must not decide between them.
-  const Eigen::VectorXd ridge = 0.01 * tilted.covariances.diagonal().array() + least_curvature;
+  Eigen::VectorXd wanted = tilted.means;
+  Eigen::VectorXd ridge(size);
+  for (int a = 0; a < size; ++a) {
+    const auto [shift, error] = shifts[a];
+    wanted[a] += shift;
+    // A shift counts by the share of it that is not noise. Even without any, the count is nearly a
+    // sum of components, and rounding must not decide between them.
+    const double noise = error * error;
+    const double doubt = noise > 0 ? noise / std::max(shift * shift - noise, noise) : 0;
+    ridge[a] = (0.01 + doubt) * tilted.covariances(a, a) + least_curvature;
+  }
   for (size_t pass = 0; pass < 12; ++pass) {
     const Eigen::VectorXd slope = wanted - tilted.means - ridge.cwiseProduct(tilt);
     tilted.covariances.diagonal() += ridge;
     const Eigen::VectorXd step = tilted.covariances.ldlt().solve(slope);
     const double spread = std::sqrt(step.dot(slope));  // Of the change in the log weights.
-    if (!std::isgreater(spread, 1e-4)) break;
+    if (!std::isgreater(spread, 1e-3)) break;
     const Eigen::VectorXd next = tilt + std::min(1.0, 0.3 / spread) * step;
     tilted = TiltedRows(values, next);
     if (tilted.effective_share < 0.05) break;
@@ -109,7 +117,7 @@ CollectiveModes::CollectiveModes(const IsingTarget& target, const BitMatrix& dat
   for (size_t i = 0; i < directions_.rows; ++i) {
     for (size_t a = 0; a < centres_.size(); ++a) centres_[a] += directions_(i, a) * target.means[i];
   }
-  std::vector<double> values(2 * centres_.size());
+  std::vector<double> values(statistics());
   std::vector<double> means(values.size());
   std::vector<double> squares(values.size());
   for (size_t row = 0; row < data.rows(); ++row) {
@@ -130,21 +138,27 @@ CollectiveModes::CollectiveModes(const IsingTarget& target, const BitMatrix& dat
 }
 
 void CollectiveModes::measure(std::span<const uint64_t> row, std::span<double> values) const {
-  for (size_t a = 0; a < centres_.size(); ++a) values[2 * a] = -centres_[a];
+  const size_t count = centres_.size();
+  for (size_t a = 0; a < count; ++a) values[a] = -centres_[a];
   for_each_set_bit(row, [&](size_t i) {
-    for (size_t a = 0; a < centres_.size(); ++a) values[2 * a] += directions_(i, a);
+    for (size_t a = 0; a < count; ++a) values[a] += directions_(i, a);
   });
-  for (size_t a = 0; a < centres_.size(); ++a) values[2 * a + 1] = values[2 * a] * values[2 * a];
+  for (size_t a = 0, next = count; a < count; ++a) {
+    for (size_t b = 0; b <= a; ++b) values[next++] = values[a] * values[b];
+  }
 }
 
 std::vector<double> CollectiveModes::misses(const ByFeature& differences) const {
-  const Matrix<double> applied = product(differences.pairs, directions_);
-  std::vector<double> result(2 * centres_.size());
+  const size_t count = centres_.size();
+  const Matrix<double> products =
+      product(flipped(directions_), product(differences.pairs, directions_));
+  std::vector<double> result(count);
   for (size_t i = 0; i < directions_.rows; ++i) {
-    for (size_t a = 0; a < centres_.size(); ++a) {
-      const double of_mean = differences.pairs(i, i);
-      result[2 * a] += directions_(i, a) * of_mean;
-      result[2 * a + 1] += directions_(i, a) * (applied(i, a) - 2 * centres_[a] * of_mean);
+    for (size_t a = 0; a < count; ++a) result[a] += directions_(i, a) * differences.pairs(i, i);
+  }
+  for (size_t a = 0; a < count; ++a) {
+    for (size_t b = 0; b <= a; ++b) {
+      result.push_back(products(a, b) - centres_[a] * result[b] - centres_[b] * result[a]);
     }
   }
   result.insert(result.end(), differences.counts.begin(), differences.counts.end());
@@ -152,20 +166,29 @@ std::vector<double> CollectiveModes::misses(const ByFeature& differences) const 
 }
 
 IsingModel CollectiveModes::steered(IsingModel model, const BitMatrix& drawn,
-                                    std::span<const double> misses) const {
-  Matrix<double> values(std::min<size_t>(drawn.rows(), 32768), 2 * centres_.size());
+                                    std::span<const Estimate> misses) const {
+  Matrix<double> values(std::min<size_t>(drawn.rows(), 32768), statistics());
   for (size_t row = 0; row < values.rows; ++row) measure(drawn.row(row), values.row(row));
-  const Eigen::VectorXd tilt = tilt_for(values, misses, least_curvature_);
-  Matrix<double>& terms = model.terms.pairs;
-  for (int a = 0; a < tilt.size() / 2; ++a) {
-    const double of_square = tilt[Eigen::Index{2} * a + 1];
-    const double of_mean = tilt[Eigen::Index{2} * a] - 2 * centres_[a] * of_square;
-    for (size_t i = 0; i < terms.rows; ++i) {
-      const double own = directions_(i, a);
-      terms(i, i) += own * (of_mean + of_square * own);
-      for (size_t j = 0; j < i; ++j)
-        terms(j, i) = terms(i, j) += 2 * of_square * own * directions_(j, a);
+  const Eigen::VectorXd solved = tilt_for(values, misses, least_curvature_);
+  const std::span<const double> tilt(solved.data(), statistics());
+
+  // With m the uncentred positions, the exponent gains linear . m + m^T form m.
+  const size_t count = centres_.size();
+  std::vector<double> linear(tilt.begin(), tilt.begin() + std::ssize(centres_));
+  Matrix<double> form(count, count);
+  for (size_t a = 0, next = count; a < count; ++a) {
+    for (size_t b = 0; b <= a; ++b, ++next) {
+      form(a, b) += tilt[next] / 2;
+      form(b, a) += tilt[next] / 2;
+      linear[a] -= tilt[next] * centres_[b];
+      linear[b] -= tilt[next] * centres_[a];
     }
+  }
+  const Matrix<double> change = product(directions_, product(form, flipped(directions_)));
+  Matrix<double>& terms = model.terms.pairs;
+  for (size_t i = 0; i < terms.rows; ++i) {
+    terms(i, i) += change(i, i) + dot_product(linear, directions_.row(i));
+    for (size_t j = 0; j < i; ++j) terms(j, i) = terms(i, j) += 2 * change(i, j);
   }
   return model;
 }

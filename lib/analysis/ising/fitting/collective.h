@@ -9,8 +9,8 @@ namespace abstrata {
 /// Directions along which many units move together: their count, and the data's leading principal
 /// components. Errors that are tiny in each pair add up along these, and they tell clusters apart.
 ///
-/// The collective statistics are the mean and the mean square along each direction, and then the
-/// shares of the counts if those are features.
+/// The collective statistics are the mean along each direction, the mean product along each two,
+/// and then the shares of the counts if those are features.
 class CollectiveModes {
  public:
   CollectiveModes(const IsingTarget& target, const BitMatrix& data);
@@ -22,14 +22,16 @@ class CollectiveModes {
   std::vector<double> misses(const ByFeature& differences) const;
 
   /// `model` changed along the directions so as to make up for its `misses`, as far as reweighting
-  /// the rows `drawn` from it can tell. Unlike learning, this moves weight between modes that no
-  /// chain crosses.
+  /// the rows `drawn` from it can tell, and as far as they stand out of their errors. Unlike
+  /// learning, this moves weight between modes that no chain crosses.
   IsingModel steered(IsingModel model, const BitMatrix& drawn,
-                     std::span<const double> misses) const;
+                     std::span<const Estimate> misses) const;
 
  private:
-  /// Sets `values` to the position of `row` along each direction, each followed by its square.
+  /// Sets `values` to the position of `row` along each direction, followed by their products.
   void measure(std::span<const uint64_t> row, std::span<double> values) const;
+
+  size_t statistics() const { return centres_.size() * (centres_.size() + 3) / 2; }
 
   Matrix<double> directions_;  // Units x directions, each of length 1.
   std::vector<double> centres_;

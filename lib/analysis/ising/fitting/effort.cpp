@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "analysis/ising/fitting/check.h"
+#include "analysis/ising/fitting/tempered_chains.h"
 
 namespace abstrata {
 namespace {
@@ -30,9 +31,7 @@ struct ChainSeconds {
   double record;
 };
 
-/// Noise in the terms biases the mean model in proportion to the width, and wide models also mix
-/// more slowly.
-size_t width_multiple(size_t units) { return units < 400 ? 1 : 2; }
+size_t least_temperatures(size_t units) { return std::max<size_t>(3 * units / 4, 128); }
 
 /// The sharp clusters of narrow layers take many steps to settle, so their first levels add steps.
 /// Later levels add samples to each step.
@@ -45,36 +44,42 @@ double annealing_seconds(size_t units, const ChainPlan& plan) {
 }
 
 LearningPlan IsingEffort::approach() const {
-  const size_t temperatures = fresh != 0 ? std::max<size_t>(units, 64) : 1;
-  return {.steps = 150, .chains = {32, temperatures, 1, 1}, .fresh = fresh != 0, .settles = false};
+  if (tempered == 0) return {.steps = 150, .chains = {32, 1, 1, 1}, .settles = false};
+  return {.steps = 150,
+          .chains = {2 * TemperedChains::lifetime, least_temperatures(units), 1, 2},
+          .tempered = true,
+          .settles = false};
 }
 
 LearningPlan IsingEffort::learning() const {
-  const size_t temperatures = std::max<size_t>(units, 64);
-  const size_t multiple =
-      width_multiple(units) * std::clamp<size_t>(rows / 15000, 2, 2 + rows / 30000);
+  const size_t longer = std::min(learning_level, levels_of_more_steps(units));
+  const size_t steps = size_t{300} << longer;
+  const size_t multiple = std::clamp<size_t>(rows / 15000, 2, 2 + rows / 30000)
+                          << (learning_level - longer);
   // Chains that do not move between a model's modes gain nothing from more records, only from more
   // chains.
-  if (fresh != 0) {
-    return {.steps = 200,
-            .chains = {16 * multiple << learning_level, temperatures, 2, 1},
-            .fresh = true};
+  if (tempered != 0) {
+    return {.steps = steps,
+            .chains = {2 * multiple * TemperedChains::lifetime, least_temperatures(units), 1, 2},
+            .tempered = true};
   }
-  const size_t longer = std::min(learning_level, levels_of_more_steps(units));
-  return {.steps = size_t{400} << longer,
-          .chains = {32, temperatures, 2 * multiple << (learning_level - longer), 1}};
+  return {.steps = steps, .chains = {32, least_temperatures(units) / 2, 3 * multiple / 2, 1}};
 }
 
 bool IsingEffort::next_level_adds_steps() const {
-  return fresh == 0 && learning_level < levels_of_more_steps(units);
+  return learning_level < levels_of_more_steps(units);
 }
 
 ChainPlan IsingEffort::check() const {
-  const size_t slower = (check_level + 1) / 2;
-  return {.blocks = size_t{8} << (check_level / 2),
-          .temperatures = std::max<size_t>(units / 2, 128) << slower,
-          .records = std::max<size_t>(rows / 2000, 8),
-          .spacing = 8 * width_multiple(units) << slower};
+  const size_t blocks = ising_check_groups * (units > 300 ? 2 : 4);
+  const size_t temperatures = least_temperatures(units);
+  // Four records for each row of the data, or eight in a longer check. More would only fill memory.
+  const size_t first_records = std::max<size_t>(rows / (16 * blocks), 16);
+  const size_t records = std::min(first_records, 2 * first_records / check_chains + 1);
+  return {.blocks = blocks * check_chains,
+          .temperatures = temperatures * check_length,
+          .records = records,
+          .spacing = std::max(3 * temperatures, 4 * first_records) * check_length / records};
 }
 
 double IsingEffort::seconds(const LearningPlan& plan) const {
@@ -82,19 +87,19 @@ double IsingEffort::seconds(const LearningPlan& plan) const {
   const auto n = static_cast<double>(units);
   const auto steps = static_cast<double>(plan.steps);
   const double update = 1e-9 * n * n * (15 + 0.018 * n);
-  return (plan.fresh ? steps : 1) * chain.annealing(plan.chains) +
-         steps * (chain.recording(plan.chains) + update);
+  const double annealings = 1 + (plan.tempered ? steps / TemperedChains::lifetime : 0);
+  const double recordings = plan.tempered ? 2 * steps : steps;  // Reweighing costs as much again.
+  return annealings * chain.annealing(plan.chains) + recordings * chain.recording(plan.chains) +
+         steps * update;
 }
 
 double IsingEffort::check_seconds() const {
   const ChainSeconds chain(units);
-  constexpr double backward_in_groups = 1.5 * ising_backward_groups;
-  return (ising_check_groups + backward_in_groups) * chain.annealing(check()) +
-         ising_check_groups * chain.recording(check());
+  return (1 + 1.5 / ising_forward_chains) * chain.annealing(check()) + chain.recording(check());
 }
 
 double IsingEffort::default_budget() const {
-  return std::max(7 * IsingEffort{rows, units}.least_seconds(), 25.0);
+  return std::max(20 * IsingEffort{rows, units}.least_seconds(), 40.0);
 }
 
 }  // namespace abstrata

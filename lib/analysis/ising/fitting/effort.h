@@ -15,14 +15,14 @@ struct IsingEffort {
   size_t rows = 0;
   size_t units = 0;
   size_t learning_level = 0;
-  size_t check_level = 0;
-  size_t fresh = 0;  ///< 1 if every step anneals new chains. A whole word, to leave no padding.
+  size_t tempered = 0;      ///< See `LearningPlan`. A whole word, to leave no padding.
+  size_t check_chains = 1;  ///< How many times those of the first check.
+  size_t check_length = 1;  ///< The same for how long each chain anneals and runs.
 
   /// A short round that brings independent units near the optimum.
   LearningPlan approach() const;
   LearningPlan learning() const;
   bool next_level_adds_steps() const;
-  /// For each group of the check.
   ChainPlan check() const;
 
   double seconds(const LearningPlan& plan) const;

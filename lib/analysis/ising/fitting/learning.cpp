@@ -4,6 +4,7 @@
 
 #include "analysis/ising/fitting/preconditioner.h"
 #include "analysis/ising/fitting/rare_pairs.h"
+#include "analysis/ising/fitting/tempered_chains.h"
 
 namespace abstrata {
 namespace {
@@ -51,30 +52,33 @@ IsingModel learn_by_sampling(const IsingTarget& target, const IsingModel& start,
   IsingModel model = start;
   IsingModel mean{zeros_like(start.terms)};
   SpinChains chains;
+  TemperedChains tempered;
   LearningRate rate;
   RarePairs rare_pairs(target, 10 / target.rows + one_sample);
-  const auto tracked = checkpoint.track("ising.learn", done, model, mean, chains, rate, rare_pairs);
+  const auto tracked =
+      checkpoint.track("ising.learn", done, model, mean, chains, tempered, rate, rare_pairs);
   for (; done < plan.steps; ++done) {
     const SpinTables tables = tables_of(model, target.means);
-    if (chains.count() == 0) {
-      chains =
-          anneal_forward(tables, model.units(), plan.chains, key.with(done), checkpoint).chains;
+    if (!plan.tempered && chains.count() == 0) {
+      chains = anneal_population(tables, plan.chains, key, checkpoint).chains;
     }
-    const BitSlices records = record_chains(tables, plan.chains, chains, checkpoint);
+    const BitSlices records = plan.tempered
+                                  ? tempered.draw(tables, plan.chains, key.with(done), checkpoint)
+                                  : record_chains(tables, plan.chains, chains, checkpoint);
     const ByFeature gradient = target.gradient(model, target.means_in(records));
     ByFeature step = preconditioner.step(gradient);
     rare_pairs.add_steps(gradient.pairs, step.pairs);
     // A count that is far too frequent needs a step of the ratio's logarithm, not of the ratio.
     for (double& change : step.counts) change = plan.settles ? std::max(change, -3.0) : 0;
-    const double share = rate.next(gradient, step);
+    double share = plan.tempered ? 0 : rate.next(gradient, step);
     // The counts are too few for their noise to matter, and must keep up with the pairs.
     const double shrinkage = settling(plan, done);
     for (double& change : step.pairs.values) change *= shrinkage;
+    if (plan.tempered) share = tempered.follow(step, dot(gradient, step));
     add_scaled(model.terms, share, step);
     if (done >= unaveraged) {
       add_scaled(mean.terms, 1 / static_cast<double>(plan.steps - unaveraged), model.terms);
     }
-    if (plan.fresh) chains = {};
   }
   return mean;
 }

@@ -8,8 +8,8 @@ namespace abstrata {
 /// One round of Boltzmann learning.
 struct LearningPlan {
   size_t steps = 0;
-  ChainPlan chains;    ///< They are recorded at every step.
-  bool fresh = false;  ///< Whether every step anneals new chains, or only the first.
+  ChainPlan chains;       ///< They are recorded at every step.
+  bool tempered = false;  ///< Whether they are `TemperedChains`, or merely persist.
   /// Whether the steps shrink at the end. A round that only approaches the optimum also leaves the
   /// terms of the counts alone, so that they take up no more than the pairs cannot.
   bool settles = true;

@@ -13,7 +13,8 @@ enum class FitStage : size_t { approach, learn, check, done };
 struct FitRound {
   FitStage stage = FitStage::approach;
   IsingEffort effort;
-  size_t steered = 0;  ///< How often the model has been steered since it was learnt.
+  size_t steered = 0;      ///< How often the model has been steered since it was learnt.
+  double hoped_error = 0;  ///< If the last steering left more, another would not help.
 
   double seconds() const {
     return (stage <= FitStage::approach ? effort.seconds(effort.approach()) : 0) +
@@ -31,36 +32,49 @@ FitRound plan_after_pass(const IsingEffort& last, const IsingCheck& check, doubl
   return drifts && affordable ? round : FitRound{FitStage::done};
 }
 
+/// The effort whose check should have about the noise `wanted`, as far as the failed `check` shows.
+IsingEffort with_check_of_noise(double wanted, IsingEffort effort, const IsingCheck& check) {
+  // The noise is itself rough, so the work grows by steps.
+  double factor = std::min(std::pow(check.moment_noise / wanted, 2), 5.0);
+  const double carrying = effective_share(check.log_z, 64 * effort.check().blocks);
+  if (carrying < 0.1 || !check.directions_agree()) {
+    effort.check_length *= 2;
+    factor /= 2;
+  }
+  const double chains = factor * static_cast<double>(effort.check_chains);
+  effort.check_chains = static_cast<size_t>(std::max(std::round(chains + 0.25), 1.0));
+  return effort;
+}
+
 /// What would help after a failed check, as far as `seconds_left` allow.
 FitRound plan_after_failure(const FitRound& failed, const IsingCheck& check, double seconds_left) {
   const IsingEffort& last = failed.effort;
-  const bool steers = check.collective_error > 1 && failed.steered == 0;
   const double resolved = std::max(check.moment_noise, 1.0);
-  // So large an error means that the learning's chains were stuck where the model is not.
-  if (!steers && last.fresh == 0 && check.moment_error > 4 * resolved) {
-    FitRound restart{FitStage::approach, last};
-    restart.effort.learning_level = 0;
-    restart.effort.fresh = 1;
+  const bool wrong = check.moment_error > resolved || check.collective_error > 1;
+  const bool steers = wrong && failed.steered < 4 &&
+                      (failed.steered == 0 || check.moment_error < failed.hoped_error);
+  // A large error that is beyond steering means that the learning's chains were stuck.
+  const bool lopsided = std::abs(check.log_z.value - check.log_z_reverse.value) > 1;
+  if ((!steers || lopsided) && last.tempered == 0 && check.moment_error > 4 * resolved) {
+    const FitRound restart{FitStage::approach, {last.rows, last.units, 0, 1}};
     if (2 * restart.seconds() <= seconds_left) return restart;
   }
-  FitRound round{FitStage::check, last};
+  FitRound round = failed;
+  // Steering leaves the noise of the check that guided it, and a part of the error. The next check
+  // need only be sharp enough to see that.
+  const double likely_error = steers ? std::hypot(check.moment_noise, check.moment_error / 4) : 0;
+  round.effort = with_check_of_noise(std::max(0.7, likely_error / 2.5), last, check);
   if (steers) {
-    round.steered = failed.steered + 1;
-  } else if (check.moment_error > resolved || check.collective_error > 1) {
-    round.stage = FitStage::learn;
+    ++round.steered;
+    round.hoped_error = std::max(0.7 * check.moment_error, 2 * check.moment_noise);
+  } else if (wrong) {
+    round = {FitStage::learn, round.effort};
     ++round.effort.learning_level;
   }
-  if (check.moment_noise > 1 || !check.directions_agree()) ++round.effort.check_level;
-  if (round.seconds() > seconds_left) return {FitStage::done};
-  // Each level halves the square of the noise, which should end well below 1.
-  for (double square = check.moment_noise * check.moment_noise / 2;
-       square > 0.6 && round.effort.check_level < last.check_level + 3; square /= 2) {
-    FitRound longer = round;
-    ++longer.effort.check_level;
-    if (longer.seconds() > seconds_left) break;
-    round = longer;
+  while (round.seconds() > seconds_left && 2 * round.effort.check_chains > last.check_chains + 1) {
+    --round.effort.check_chains;
   }
-  return round;
+  return round.seconds() <= seconds_left ? round : FitRound{FitStage::done};
 }
 
 LearningPlan shortened(LearningPlan plan, double share) {
@@ -102,9 +116,10 @@ IsingFit fit_by_sampling(const IsingTarget& target, const BitMatrix& data,
       const IsingCheck check = check_by_sampling(model, target, modes, data, round.effort.check(),
                                                  std::max(draws, ising_draws(0)), key, checkpoint);
       if (improves_on(check, best)) best = {model, check};
+      const size_t steered = round.steered;
       round = check.converged() ? plan_after_pass(round.effort, check, seconds_left)
                                 : plan_after_failure(round, check, seconds_left);
-      if (round.stage == FitStage::check && check.collective_error > 1) {
+      if (round.steered > steered) {
         model = modes.steered(model, check.drawn, check.collective_misses);
       }
       if (round.stage != FitStage::done) seconds_left -= round.seconds();

@@ -82,7 +82,7 @@ HeatCurve measure_heat(const IsingModel& model, RandomKey key, Checkpoint& check
   const SpinTables tables = tables_of(model, std::vector<double>(model.units(), 0.5));
   std::vector<CooledPopulation> populations;
   for (size_t index = 0; index < heat_populations; ++index) {
-    populations.push_back({SpinChains(blocks_in_population, model.units(), key.with(index))});
+    populations.push_back({SpinChains(blocks_in_population, model.units(), 0.5, key.with(index))});
   }
   HeatCurve curve;
   const auto tracked = checkpoint.track("ising.heat", populations, curve);

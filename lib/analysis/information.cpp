@@ -59,7 +59,7 @@ std::vector<uint32_t> count_at_first_rows(const BitMatrix& states) {
                             !std::ranges::equal(states.row(first), states.row(row)));
   };
   return count_at_first_rows(
-      rows, slots, [&](size_t row) { return hashes[row]; }, differ);
+      rows, slots / 2, [&](size_t row) { return hashes[row]; }, differ);
 }
 
 /// The entropy of the source, in bits, from the rows in states that are seen each number of times

@@ -21,13 +21,12 @@ double independent_entropy(const IndexedStates& states) {
   return bits;
 }
 
-BitMatrix distinct_states(const IndexedStates& states) {
-  return select_rows(states.rows, states.distinct.first_rows);
-}
-
-/// `costs` are those of the distinct states under the model.
+/// `of_rows` are the costs of all rows under the model.
 CountedKl judged_kl(double cross_entropy, const IndexedStates& states,
-                    const Information& information, const std::vector<double>& costs) {
+                    const Information& information, const std::vector<double>& of_rows) {
+  std::vector<double> costs(states.distinct.first_rows.size());
+  std::ranges::transform(states.distinct.first_rows, costs.begin(),
+                         [&](size_t row) { return of_rows[row]; });
   // Rounding can take a perfect fit just below 0.
   return {std::max(0., cross_entropy - information.entropy),
           information.biased_beyond(counted_kl_error(states.distinct.counts, costs))};
@@ -59,7 +58,7 @@ HfmMeasure measure_hfm(const IndexedStates& states, GaugeRule rule, Checkpoint& 
 
 CountedKl counted_kl(const IndexedStates& states, const HfmMeasure& measure, const HfmFit& fit) {
   return judged_kl(fit.cross_entropy, states, measure.information,
-                   hfm_costs(fit.model, measure.gauge, distinct_states(states)));
+                   hfm_costs(fit.model, measure.gauge, states.rows));
 }
 
 HfmAnalysis analyse_hfm(const BitMatrix& states, GaugeRule rule, const RowSplit& split,
@@ -74,8 +73,8 @@ HfmAnalysis analyse_hfm(const BitMatrix& states, GaugeRule rule, const RowSplit&
   const double of_units = independent_entropy(indexed);
   analysis.kl = counted_kl(indexed, sample, sample.fits[0]);
   analysis.kl_at_k = counted_kl(indexed, sample, best_fit(sample.fits));
-  analysis.independent_kl = judged_kl(of_units, indexed, sample.information,
-                                      independent_costs(states, distinct_states(indexed)));
+  analysis.independent_kl =
+      judged_kl(of_units, indexed, sample.information, independent_costs(states, states));
   analysis.lowest = test_lowest_positions(states, sample.gauge, sample.fits[0].model);
   analysis.degeneracy = degeneracy(indexed.distinct.counts, states.rows());
   analysis.expected_degeneracy = expected_degeneracy(sample.fits[0].model, states.rows());

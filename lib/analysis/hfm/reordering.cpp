@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 // A step is an index into a gauge's order, and `kept[step]` counts the rows kept after it.
 
@@ -37,25 +36,27 @@ double improve_order(const IndexedStates& states, Gauge& gauge, Checkpoint& chec
   // A smaller gain would move the divergence by about a thousandth of a bit.
   constexpr double least_gain = 1e-3;
   std::vector<size_t> kept(gauge.order.size());
+  const size_t stride = 1 + kept.size() / 64;  // A mask for each step would copy the sample.
   const auto level = [&] {
     const size_t all = kept.size() * states.rows.rows();
     return static_cast<double>(all - std::reduce(kept.begin(), kept.end())) /
            static_cast<double>(states.rows.rows());
   };
   for (;;) {
-    std::vector<std::pair<size_t, KeptRows>> before_drops;
+    std::vector<KeptRows> marks;  // Before every `stride`-th step.
     KeptRows rows(states.columns);
-    KeptRows before = rows;
     for (size_t step = 0; step < kept.size(); ++step) {
+      if (step % stride == 0) marks.push_back(rows);
       rows.take(gauge, step);
       kept[step] = rows.count();
-      if (rows.count() < before.count())
-        before_drops.emplace_back(step, std::exchange(before, rows));
     }
     const double first_level = level();
     // From the end, so that no move changes the rows kept before a step still to come.
-    for (; !before_drops.empty(); before_drops.pop_back()) {
-      postpone_unit(gauge, kept, before_drops.back().first, before_drops.back().second);
+    for (size_t step = kept.size(); step-- > 0;) {
+      if (kept[step] == (step > 0 ? kept[step - 1] : states.rows.rows())) continue;
+      rows = marks[step / stride];
+      for (size_t taken = step - step % stride; taken < step; ++taken) rows.take(gauge, taken);
+      postpone_unit(gauge, kept, step, rows);
       checkpoint.reach();
     }
     if (first_level - level() < least_gain) return level();

@@ -31,6 +31,7 @@ IndexedStates IndexedStates::from_columns(BitMatrix units) {
 IndexedStates shuffle_columns(IndexedStates states, RandomKey key) {
   // Their memory serves again.
   states.rows = {};
+  states.distinct = {};
   BitMatrix units = std::move(states.columns);
   std::ranges::fill(units.words(), 0);
   Random random(key);

@@ -15,9 +15,10 @@ struct InstructionSet {
   int64_t target;
 };
 
-constexpr std::array<InstructionSet, 4> known_sets{{{"avx512", HWY_AVX3_DL},
+constexpr std::array<InstructionSet, 5> known_sets{{{"avx512", HWY_AVX3_DL},
                                                     {"avx512bw", HWY_AVX3},
                                                     {"avx2", HWY_AVX2},
+                                                    {"neon", HWY_NEON},
                                                     {"portable", HWY_EMU128}}};
 
 int64_t supported_targets() {
@@ -33,7 +34,8 @@ void apply_limit(const std::string& name) {
     hwy::GetChosenTarget().Update(supported_targets() & ~(set.target - 1));
     return;
   }
-  refuse("ABSTRATA_SIMD is '{}'. Unset it, or set it to avx512, avx512bw, avx2 or portable.", name);
+  refuse("ABSTRATA_SIMD is '{}'. Unset it, or set it to avx512, avx512bw, avx2, neon or portable.",
+         name);
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 namespace abstrata {
 
-/// Those of "avx512" (from Ice Lake and Zen 4 on), "avx512bw" (Skylake), "avx2" and "portable" that
-/// this CPU has, best first.
+/// Those of "avx512" (from Ice Lake and Zen 4 on), "avx512bw" (Skylake), "avx2", "neon" and
+/// "portable" that this CPU has, best first.
 std::vector<std::string> instruction_sets();
 
 /// Holds the kernels to `name` or, if the CPU lacks it, to the best one below it. No kernel may be

@@ -2,12 +2,13 @@
 set_target_properties(abstrata_kernels PROPERTIES UNITY_BUILD OFF)
 
 # Few instruction sets keep the build short: AVX-512 with and without its later bit instructions,
-# AVX2, and a portable one. That one must have 128-bit vectors, so that kernels can view lanes at
-# several widths. Highway withholds it from GCC before 12.3 for a bug seen on other architectures;
-# the tests hold it to the same bits as the others.
+# AVX2, Arm's NEON, and a portable one. That one must have 128-bit vectors, so that kernels can view
+# lanes at several widths. Highway withholds it from GCC before 12.3 for a bug seen on other
+# architectures; the tests hold it to the same bits as the others.
 target_compile_definitions(
-  abstrata_kernels PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_EMU128)"
-                           HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0)
+  abstrata_kernels
+  PRIVATE "HWY_DISABLED_TARGETS=~(HWY_AVX3_DL|HWY_AVX3|HWY_AVX2|HWY_NEON|HWY_EMU128)"
+          HWY_WANT_AVX3_DL HWY_BROKEN_EMU128=0 HWY_COMPILE_ALL_ATTAINABLE)
 
 # Under the sanitizers only this machine's best set, and inlined: otherwise they take minutes.
 if(ABSTRATA_SANITIZE)

@@ -1,0 +1,26 @@
+# What tests/arm.sh builds: the libraries up to `network`, which need neither MPI nor HDF5.
+cmake_minimum_required(VERSION 3.22)
+project(abstrata_on_arm LANGUAGES CXX)
+cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+set(ABSTRATA_WERROR ON)
+include(${PROJECT_SOURCE_DIR}/cmake/Compiler.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/Targets.cmake)
+
+find_package(OpenMP REQUIRED)
+include_directories(SYSTEM ${ARM_ROOT}/usr/include)
+link_directories(${ARM_ROOT}/usr/lib/aarch64-linux-gnu)
+add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL ABSTRATA_BUILD="arm")
+add_compile_options(-Wno-psabi)
+
+abstrata_library(core)
+abstrata_library(system PUBLIC abstrata_core OpenMP::OpenMP_CXX)
+abstrata_library(kernels PUBLIC abstrata_system PRIVATE hwy)
+include(${PROJECT_SOURCE_DIR}/lib/kernels/targets.cmake)
+abstrata_library(statistics PUBLIC abstrata_core)
+abstrata_library(network PUBLIC abstrata_kernels abstrata_statistics)
+
+file(GLOB sources ../kernels/*.cpp)
+add_executable(test_arm ${sources} ../network/released_bits_test.cpp neon_test.cpp)
+target_include_directories(test_arm PRIVATE ..)
+target_compile_options(test_arm PRIVATE -O0)
+target_link_libraries(test_arm PRIVATE abstrata_network gmock_main gmock gtest rapidcheck)

@@ -47,7 +47,7 @@ abstrata_library(schedule PUBLIC abstrata_system PRIVATE MPI::MPI_CXX)
 
 abstrata_library(settings PUBLIC abstrata_system PRIVATE tomlplusplus::tomlplusplus)
 
-abstrata_library(plan PUBLIC abstrata_quantities abstrata_settings)
+abstrata_library(plan PUBLIC abstrata_quantities abstrata_settings abstrata_statistics)
 
 # Objects, not an archive: planners register themselves, so nothing refers to their files.
 abstrata_library(tasks OBJECT PUBLIC abstrata_analysis abstrata_data abstrata_network abstrata_plan)

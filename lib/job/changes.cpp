@@ -9,7 +9,8 @@
 #include <set>
 
 #include "core/text.h"
-#include "job/definition_text.h"
+#include "quantities/controls.h"
+#include "store/definition_text.h"
 #include "store/migration.h"
 
 namespace abstrata {
@@ -56,6 +57,8 @@ class FateJudge {
     for (const Entry& entry : stored.entries) {
       const auto successor = by_group.find(entry.group);
       if (successor != by_group.end()) successors_[entry.task].push_back(successor->second);
+      if (VariantName::parse(entry.place.variant).control == Control::tiled)
+        tiled_nulls_.insert(entry.task);
     }
     for (const StoredTask& task : planned.tasks) {
       double& version = versions_[value_in(task.definition, "task")];
@@ -100,6 +103,8 @@ class FateJudge {
     const StoredTask& old = stored_.tasks[task];
     if (is_outdated(old.definition)) return Fate::mended;
     if (const auto need = void_need(old)) return fate_of_need(*need);
+    // It stands for a step between measured layers, so measuring one between them replaces it.
+    if (tiled_nulls_.contains(task) && !successors_[task].empty()) return Fate::refined;
     for (const size_t successor : successors_[task]) {
       const Fate fate =
           fate_under(differences(old.definition, planned_.tasks[successor].definition));
@@ -137,6 +142,7 @@ class FateJudge {
   std::map<std::string, double> versions_;       ///< Planned, by kind.
   std::set<std::string> inputs_;                 ///< Of the planned tasks.
   std::map<std::string, Fate> redone_;           ///< By digest.
+  std::set<size_t> tiled_nulls_;
   std::vector<std::string> void_digests_;
 };
 
@@ -167,8 +173,12 @@ std::vector<std::string> clauses_of(const std::vector<Difference>& changed) {
   return clauses;
 }
 
-/// What to do instead, if the study asks for longer training in a way that starts over.
-std::string advice_on_extending(const std::vector<Difference>& in_task) {
+/// What to do instead, if the study asks for more in a way that starts the training over.
+std::string advice_on_keeping_networks(const std::vector<Difference>& in_task) {
+  if (in_task.size() == 1 && in_task[0].key == "test rows" && !in_task[0].before) {
+    return ". To keep the stored networks and score the test rows on them, add test_curve = false "
+           "under [training]";
+  }
   const auto raised = [&](const char* key) {
     return std::ranges::find_if(in_task, [&](const Difference& one) {
       return one.key == key &&
@@ -214,7 +224,7 @@ std::string explain_loss(const Entry& lost, const Index& stored, const Index& pl
   }
   if (clauses.empty()) clauses.emplace_back("the content of an input file has changed");
   return fmt::format("'{}' would change: {}{}", describe(lost), first_few(clauses, shown, "; "),
-                     advice_on_extending(in_task));
+                     advice_on_keeping_networks(in_task));
 }
 
 /// "; seeds 1-3, 7", or nothing if the only number is 0.

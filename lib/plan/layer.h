@@ -9,6 +9,7 @@
 #include "core/samples.h"
 #include "plan/task.h"
 #include "settings/settings.h"
+#include "statistics/held_out.h"
 
 namespace abstrata {
 
@@ -25,6 +26,13 @@ struct Layer {
   /// The samples of a binary layer.
   std::shared_ptr<const BitMatrix> bits(const TaskContext& context) const;
 };
+
+/// The `samples` of a layer of `width` units whose packed states `task` stores as `array`.
+decltype(Layer::samples) stored_states(TaskId task, const StoredArray<uint8_t>& array,
+                                       size_t width);
+
+/// The same for every analysis, so that their scores can be compared row by row.
+RowSplit held_out_split(const Layer& layer);
 
 /// A task about `layer`, with its kind, place, group (`layer.group`/`kind`) and needs set, and a
 /// definition that covers `kind`, `version` and the layer's content.

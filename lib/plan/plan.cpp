@@ -12,6 +12,12 @@ void require_plannable(size_t entries) {
 }
 
 TaskId Plan::add(Task task) {
+  const size_t slash = task.group.rfind('/');
+  if (const auto parent = task_by_group_.find(task.group.substr(0, slash));
+      parent != task_by_group_.end() &&
+      tasks_[parent->second].capacity.arrays.contains(task.group.substr(slash + 1))) {
+    fail("the group {} would have the name of an array", task.group);
+  }
   const Digest digest = task.definition.digest();
   const TaskId id = task_by_digest_.try_emplace(digest, tasks_.size()).first->second;
   const auto [owner, is_new_group] = task_by_group_.try_emplace(task.group, id);

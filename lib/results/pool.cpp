@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "store/definition_text.h"
 #include "store/migration.h"
 
 namespace abstrata {
@@ -37,16 +37,6 @@ RecordedStudy settings_to_pool(const Results& file) {
   return study;
 }
 
-std::map<std::string, std::string> definition_values(const std::string& definition) {
-  std::map<std::string, std::string> values;
-  std::istringstream lines(definition);
-  for (std::string line; std::getline(lines, line);) {
-    const size_t equals = line.find(" = ");
-    if (equals != std::string::npos) values[line.substr(0, equals)] = line.substr(equals + 3);
-  }
-  return values;
-}
-
 [[noreturn]] void refuse_pool(const Results& first, const Results& second,
                               const std::string& difference) {
   refuse("cannot pool {} and {}: {}. Summarise them one at a time.", first.path().string(),
@@ -54,16 +44,13 @@ std::map<std::string, std::string> definition_values(const std::string& definiti
 }
 
 [[noreturn]] void refuse_unlike_entries(const PooledEntry& first, const PooledEntry& second) {
-  auto ours = definition_values(first.task().definition);
-  auto theirs = definition_values(second.task().definition);
-  for (const auto& [key, value] : theirs) ours.try_emplace(key);
-  std::vector<std::string> differences;
-  for (const auto& [key, value] : ours) {
-    if (value == theirs[key]) continue;
-    differences.push_back(fmt::format("{} ('{}' and '{}')", key, value, theirs[key]));
+  std::vector<std::string> clauses;
+  for (const Difference& one : differences(first.task().definition, second.task().definition)) {
+    clauses.push_back(fmt::format("{} ('{}' and '{}')", one.key, one.before.value_or(""),
+                                  one.after.value_or("")));
   }
   refuse_pool(*first.file, *second.file,
-              fmt::format("the {} differs in {}", describe(*first.entry), join(differences)));
+              fmt::format("the {} differs in {}", describe(*first.entry), join(clauses)));
 }
 
 }  // namespace
@@ -140,7 +127,7 @@ Measurements Pool::read_measurements() const {
   std::map<std::pair<std::string, int64_t>, std::string> units_of_layers;
   for (const PooledEntry& pooled : entries_) {
     if (const Place& place = pooled.entry->place; pooled.entry->kind == "data" && place.layer > 0) {
-      const std::string units = definition_values(pooled.task().definition)["column_names"];
+      const std::string units = value_in(pooled.task().definition, "column_names");
       const auto first = units_of_layers.try_emplace({place.data, place.layer}, units).first;
       if (first->second != units) measurements.drawn_units.insert(first->first);
     }

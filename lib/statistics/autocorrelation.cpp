@@ -53,4 +53,9 @@ Estimate mean_of_series(std::span<const double> series) {
   return {mean.value, mean.error * std::sqrt(autocorrelation_time(series))};
 }
 
+Estimate mean_of_rows(std::vector<double> values, bool recording) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return recording ? mean_of_series(values) : mean_with_error(values);
+}
+
 }  // namespace abstrata

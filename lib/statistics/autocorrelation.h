@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "statistics/estimate.h"
 
@@ -13,5 +14,8 @@ double autocorrelation_time(std::span<const double> series);
 
 /// The mean of values that follow each other in time, with an error that allows for that.
 Estimate mean_of_series(std::span<const double> series);
+
+/// The mean of a value for each row, without the NaNs. The rows of a `recording` are a series.
+Estimate mean_of_rows(std::vector<double> values, bool recording);
 
 }  // namespace abstrata

@@ -290,6 +290,21 @@ def by_default():
     Path("study.toml").write_text(STUDY.replace('method = "cd"\n', "").replace("rate = 0.1\n", ""))
 
 
+def test_test_rows_can_be_added_to_trained_networks_as_the_refusal_says(rows):
+    by_default()
+    study = Path("study.toml")
+    study.write_text(study.read_text().replace('test = "test.idx"\n', ""))
+    changes = ("network.layers=[12,8]", "seeds=1", "network.data=a")
+    run_study(*changes)
+    before = records()[SECOND]["seconds"]
+    changes += ("data.a.test=test.idx", "analysis.run=likelihood")
+    assert "add test_curve = false" in run_study(*changes, code=2).stderr
+    run_study(*changes, "training.test_curve=false")
+    assert records()[SECOND]["seconds"] == before
+    found = scalar(f"{FIRST}/likelihood", "likelihood.test")
+    assert found == pytest.approx(exact_likelihood(FIRST, rows[1]), abs=1e-3)
+
+
 def test_the_default_method_keeps_count_of_the_likelihood_in_every_layer(rows):
     by_default()
     changes = ("network.layers=[12,8]", "training.epochs=200", "seeds=1", "network.data=a")

@@ -29,18 +29,30 @@ MENDED = {
 }
 
 
+# The same for release 0.2.1, with the analyses that rest on those.
+MENDED_SINCE_0_2_1 = {
+    "assemblies",
+    "autoregressive",
+    "epoch_change",
+    "ising",
+    "ising_fit",
+    "models",
+    "reactivation",
+}
+
+
 def unpack(fixture):
     shutil.copytree(FIXTURES / fixture, ".", dirs_exist_ok=True)
     Path("finished.h5").write_bytes(gzip.decompress(Path("finished.h5.gz").read_bytes()))
 
 
-def unmended_tasks():
+def unmended_tasks(mended=MENDED):
     """Their digests, by group."""
     with h5py.File("finished.h5") as file:
         kinds = dict(zip(file["entries/task"][:], file["entries/kind"].asstr()[:], strict=True))
         groups = file["tasks/group"].asstr()[:]
         digests = file["tasks/digest"].asstr()[:]
-    return {groups[task]: digests[task] for task, kind in kinds.items() if kind not in MENDED}
+    return {groups[task]: digests[task] for task, kind in kinds.items() if kind not in mended}
 
 
 @pytest.fixture
@@ -128,6 +140,23 @@ def test_checkpoints_of_release_0_2_resume_to_the_same_bits(release_0_2):
     for group, digest in release_0_2.items():
         assert (new_records[group]["seconds"] > 1000) == (digest in saved), group
         assert expected[group].items() <= resumed[group].items(), group
+
+
+def test_a_file_of_release_0_2_1_keeps_its_tempered_networks_and_repeats_only_mended_analyses():
+    unpack("release-0.2.1")
+    assert csv_rows(summary("finished.h5", "--csv").stdout) == csv_rows(
+        Path("finished.csv").read_text()
+    )
+    unmended, old_records = unmended_tasks(MENDED_SINCE_0_2_1), records("finished.h5")
+    abstrata("run", "study.toml", "-o", "finished.h5")
+    new_records = records("finished.h5")
+    kept = {
+        group
+        for group, old in old_records.items()
+        if new_records[group]["seconds"] == old["seconds"]
+    }
+    assert kept == unmended.keys()
+    summary("finished.h5", "--verify")
 
 
 def test_a_dry_run_foretells_every_kind_of_task_and_the_size_of_the_file(release_0_2):

@@ -10,8 +10,6 @@ from programs import abstrata, csv_rows, summary, value, write_images
 from scipy.optimize import linear_sum_assignment
 from stored import write_network_study
 
-WIDTHS = [36, 18, 9]
-
 
 def noisy_parities(random, rows, width, noise):
     """Blocks of three bits whose third is the parity of the others, but for this share of rows."""
@@ -36,13 +34,13 @@ def parities_beside_pairs(random, rows, width, noise):
     )
 
 
-def rulings_on_stack(source, noises, rows):
+def rulings_on_stack(source, noises, rows, widths=(36, 18, 9)):
     """By claim, for a stack with its own files for each of three seeds."""
     random = np.random.default_rng(1)
     for seed in range(1, 4):
-        for width, noise in zip(WIDTHS, noises, strict=True):
+        for width, noise in zip(widths, noises, strict=True):
             np.save(f"{seed}_{width}.npy", source(random, rows, width, noise))
-    files = [f"{{seed}}_{width}.npy" for width in WIDTHS]
+    files = [f"{{seed}}_{width}.npy" for width in widths]
     Path("study.toml").write_text(f"seeds = 3\nlayers.a.files = {files}\nanalysis.run = 'models'")
     abstrata("run", "study.toml", "--threads=1")
     text = " ".join(summary("study.h5", "--all").stdout.split())
@@ -56,8 +54,29 @@ def test_the_same_structure_at_every_width_gets_no_trend(source, rows):
 
 
 @pytest.mark.parametrize(("step", "ruling"), [(1, "holds"), (-1, "does not hold")])
-def test_a_planted_trend_is_found_in_wide_layers_too(step, ruling):
+def test_a_planted_trend_is_found(step, ruling):
     assert rulings_on_stack(parities_beside_pairs, [0.4, 0.12, 0.01][::step], 4000)["3"] == ruling
+
+
+@pytest.mark.parametrize(
+    ("noises", "ruling"), [([0.1] * 3, "undecided"), ([0.01, 0.12, 0.4], "does not hold")]
+)
+def test_structure_is_seen_in_wide_layers_too(noises, ruling):
+    assert rulings_on_stack(noisy_parities, noises, 3000, (144, 72, 36))["3"].startswith(ruling)
+
+
+def test_controls_can_be_limited_and_grown_and_a_layer_between_others_can_be_added():
+    more = "[analysis]\nrun = 'models'\n[models]\nlayers = [1, 3]\n[controls]\nseeds = [1]"
+    write_network_study(seeds=2, layers=(12, 8, 4), more=more)
+
+    def tiled_nulls():
+        rows = csv_rows(summary("study.h5", "--csv").stdout)
+        return {(r["seed"], r["layer"], r["width"]) for r in rows if r["variant"] == "base>tiled"}
+
+    abstrata("run", "study.toml")
+    assert tiled_nulls() == {("1", "3", "12")}
+    abstrata("run", "study.toml", "--set=models.layers=[1,2,3]", "--set=controls.seeds=[1,2]")
+    assert tiled_nulls() == {(seed, *null) for seed in "12" for null in (("2", "16"), ("3", "8"))}
 
 
 def test_the_nulls_of_a_network_have_what_defines_them():

@@ -107,7 +107,7 @@ LabelKnowledge measure_labels(const BitMatrix& states, std::span<const int64_t> 
   const auto held_out_mean = [&](const auto& of_row) {
     std::vector<double> values(outer.held_out.size());
     std::ranges::transform(outer.held_out, values.begin(), of_row);
-    return recording ? mean_of_series(values) : mean_with_error(values);
+    return mean_of_rows(std::move(values), recording);
   };
   return {held_out_mean([&](size_t row) { return predictor.probe_is_right(row); }),
           held_out_mean([&](size_t row) { return predictor.is_commonest(row); }),

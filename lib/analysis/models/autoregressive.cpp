@@ -98,8 +98,12 @@ AutoregressiveScores score_autoregressive(const BitMatrix& fitted, const BitMatr
   };
   NadePlan plan = nade_plan(fitted.rows(), varying.size());
   plan.penalty = 0;
+  bool searched = false;
   std::vector<std::vector<double>> members;
-  const auto tracked = checkpoint.track("autoregressive", plan.penalty, members);
+  const auto tracked =
+      checkpoint.track("autoregressive", searched, plan.triplets, plan.penalty, members);
+  if (!searched) plan.triplets = find_hidden_triplets(fitted, key.with("triplets"), checkpoint);
+  searched = true;
   if (plan.penalty == 0) {
     plan.penalty =
         choose_penalty(fold(0), varying, pilot_plan(plan), key.with("pilot"), checkpoint);

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "analysis/models/row_means.h"
 #include "kernels/floats/mixture.h"
+#include "statistics/autocorrelation.h"
 #include "system/threads.h"
 
 namespace abstrata {

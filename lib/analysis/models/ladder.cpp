@@ -7,7 +7,7 @@
 #include "analysis/hfm/hfm.h"
 #include "analysis/ising/fit.h"
 #include "analysis/models/independent.h"
-#include "analysis/models/row_means.h"
+#include "statistics/autocorrelation.h"
 
 namespace abstrata {
 namespace {

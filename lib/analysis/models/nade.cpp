@@ -1,6 +1,7 @@
 #include "analysis/models/nade.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -40,6 +41,23 @@ std::vector<double> costs_of_inputs(const Nade& nade, const NadeWeights& weights
   return costs;
 }
 
+/// Makes a hidden unit the AND of the two members of a triplet that come first.
+void aim_at_triplets(std::span<const HiddenTriplet> triplets, Nade& nade) {
+  Panels<float>& weights = nade.weights.inputs;
+  for (size_t h = 0; h < std::min(triplets.size(), weights.columns() * 7 / 8); ++h) {
+    const std::array members{triplets[h].first, triplets[h].second, triplets[h].third};
+    for (size_t input = 0; input < weights.rows(); ++input) weights(input, h) = 0;
+    constexpr float size = 2;
+    weights(0, h) = -size;
+    for (size_t input = 1, found = 0; found < 2; ++input) {
+      if (std::ranges::count(members, nade.order[input - 1]) == 0) continue;
+      weights(input, h) = size;
+      weights(0, h) += size * nade.means[input];
+      ++found;
+    }
+  }
+}
+
 /// Independent units, with hidden units that nothing listens to yet.
 Nade initial_nade(const BitMatrix& inputs, const std::vector<size_t>& order, const NadePlan& plan,
                   RandomKey key) {
@@ -59,6 +77,7 @@ Nade initial_nade(const BitMatrix& inputs, const std::vector<size_t>& order, con
       nade.weights.inputs(unit, h) = static_cast<float>(spread * random.normal());
     }
   }
+  aim_at_triplets(plan.triplets, nade);
   return nade;
 }
 

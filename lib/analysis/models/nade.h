@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/models/hidden_triplets.h"
 #include "core/checkpoint.h"
 #include "core/random.h"
 #include "kernels/floats/nade.h"
@@ -29,6 +30,8 @@ struct NadePlan {
   /// A weight stays near 0 unless its gradient over all the rows is this many standard errors. The
   /// penalty fades for large weights, which it would only bias.
   double penalty = 1;
+  /// Of the network's columns. Hidden units start as detectors of the first so many.
+  std::vector<HiddenTriplet> triplets;
 };
 
 /// Trains a network on `rows`, and returns it as it was when it did best on `validation`. Both have

@@ -9,7 +9,6 @@
 #include "plan/selection.h"
 #include "quantities/bounds.h"
 #include "statistics/held_out.h"
-#include "tasks/analyses/ising.h"
 #include "tasks/networks/train.h"
 
 namespace abstrata {

@@ -7,7 +7,6 @@
 #include "core/stopwatch.h"
 #include "plan/selection.h"
 #include "quantities/hfm.h"
-#include "tasks/analyses/ising.h"
 
 namespace abstrata {
 namespace {
@@ -122,7 +121,7 @@ const Registered<Planner> hfm_planner([] {
 Cost hfm_cost(const SampleFacts& facts, double fits) {
   const auto words = static_cast<double>(words_for(facts.columns));
   return {.seconds = hfm_seconds(facts.rows, facts.columns, fits),
-          .bytes = 5e6 + static_cast<double>(facts.rows) * (150 + 40 * words),
+          .bytes = 5e6 + static_cast<double>(facts.rows) * (100 + 20 * words),
           .trial_name = "hfm",
           .trial = hfm_trial};
 }

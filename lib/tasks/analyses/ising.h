@@ -2,12 +2,11 @@
 
 #include "analysis/ising/fit.h"
 #include "plan/study.h"
-#include "statistics/held_out.h"
 
 namespace abstrata {
 
 /// Part of the version of every task that makes fits or measures them.
-constexpr int ising_fit_version = 1;
+constexpr int ising_fit_version = 2;
 
 /// The keys of [ising] that decide a fit.
 struct IsingFitKeys {
@@ -24,8 +23,6 @@ struct IsingFitKeys {
 
 /// Whether the study asks for the K-pairwise model beside the pairwise one.
 bool fits_k_pairwise(const Study& study);
-
-RowSplit held_out_split(const Layer& layer);
 
 /// The task that fits a model to all rows of `layer`, or to those that are not held out. Analyses
 /// that ask for the same fit share it.

@@ -36,10 +36,6 @@ void IsingFitKeys::declare(Keys& keys) {
            {.bounds = {0, 1e9}, .words = {"auto"}});
 }
 
-RowSplit held_out_split(const Layer& layer) {
-  return split_rows(layer.facts.rows, layer.facts.recording, layer.digest.with("held out"));
-}
-
 TaskId plan_ising_fit(Study& study, const Layer& layer, bool all_rows, IsingFeatures features) {
   const auto keys = read_keys<IsingFitKeys>(study.settings.table("ising"));
   const bool counts = features == IsingFeatures::pairs_and_count;

@@ -4,11 +4,11 @@
 
 #include "analysis/models/autoregressive.h"
 #include "analysis/models/ladder.h"
-#include "analysis/models/row_means.h"
 #include "core/error.h"
 #include "core/stopwatch.h"
 #include "plan/selection.h"
 #include "quantities/models.h"
+#include "statistics/autocorrelation.h"
 #include "tasks/analyses/bounds.h"
 #include "tasks/analyses/hfm.h"
 #include "tasks/analyses/ising.h"
@@ -79,7 +79,7 @@ double autoregressive_trial() {
 
 Task autoregressive_task(const ComparedRows& rows) {
   const size_t units = rows.layer.facts.columns;
-  Task task = rows.task("autoregressive", 1);
+  Task task = rows.task("autoregressive", 2);
   task.capacity = {autoregressive::kind.scalars(),
                    {autoregressive::costs.room({rows.scored_count()})}};
   task.cost = {autoregressive_seconds(rows.fitted_count(), units),

@@ -43,7 +43,7 @@ Layer tiled_null(const Layer& lower, const Layer& upper) {
   return null;
 }
 
-void plan_tiled_nulls(Study& study, std::vector<Layer> measured) {
+void plan_tiled_nulls(Study& study, const ChosenControls& controls, std::vector<Layer> measured) {
   std::ranges::sort(measured, {}, &Layer::place);
   const auto stack_of = [](const Place& place) {
     return std::tie(place.data, place.variant, place.seed);
@@ -51,6 +51,7 @@ void plan_tiled_nulls(Study& study, std::vector<Layer> measured) {
   for (size_t i = 1; i < measured.size(); ++i) {
     const Place& lower = measured[i - 1].place;
     const Place& upper = measured[i].place;
+    if (!controls.cover(Control::tiled, upper)) continue;
     if (lower.layer > 0 && stack_of(lower) == stack_of(upper) && lower.width != upper.width) {
       study.nulls.push_back(tiled_null(measured[i - 1], measured[i]));
     }
@@ -83,20 +84,18 @@ Layer add_untrained_null(Plan& plan, const Layer& layer, const Layer& input, con
   const TaskId id = plan.add(std::move(task));
   null.digest = plan.digest(id);
   null.needs = {id};
-  null.samples = [=](const TaskContext& context) {
-    return std::make_shared<const Samples>(
-        unpack_bytes(context.matrix(id, null_layer::states), width));
-  };
+  null.samples = stored_states(id, null_layer::states, width);
   return null;
 }
 
-void plan_untrained_nulls(Study& study) {
+void plan_untrained_nulls(Study& study, const ChosenControls& controls) {
   const Selection selection = read_selection(study, "models");
   for (const Network& network : study.networks) {
+    const auto stack = controls.covered_part(Control::untrained, selection.covered_stack(network));
     Layer below = input_of(study, network, 0);
-    for (size_t i = 0; i < selection.covered_stack(network).size(); ++i) {
-      below = add_untrained_null(study.plan, network.layers[i], input_of(study, network, i), below);
-      study.nulls.push_back(below);
+    for (size_t i = 0; i < stack.size(); ++i) {
+      below = add_untrained_null(study.plan, stack[i], input_of(study, network, i), below);
+      if (controls.cover(Control::untrained, stack[i].place)) study.nulls.push_back(below);
     }
   }
 }
@@ -118,14 +117,14 @@ Layer pairwise_null(Study& study, const Layer& layer) {
 }
 
 void plan_nulls(Study& study) {
-  const bool tiles = runs_control(study, Control::tiled);
+  const ChosenControls controls(study);
   if (!study.runs("models")) return;
   const std::vector<Layer> measured = layers_to_measure(study, "models", Measures::bits_of_layers);
-  if (tiles) plan_tiled_nulls(study, measured);
-  if (runs_control(study, Control::untrained)) plan_untrained_nulls(study);
-  if (!runs_control(study, Control::pairwise)) return;
+  plan_tiled_nulls(study, controls, measured);
+  plan_untrained_nulls(study, controls);
   const size_t widest = read_keys<ModelsKeys>(study.settings.table("models")).ising_width;
   for (const Layer& layer : measured) {
+    if (!controls.cover(Control::pairwise, layer.place)) continue;
     if (layer.place.layer > 0 && layer.facts.columns <= widest)
       study.nulls.push_back(pairwise_null(study, layer));
   }

@@ -93,11 +93,7 @@ Layer test_states_of(const Layer& layer, const Layer& test) {
   Layer states = layer;
   states.facts.rows = test.facts.rows;
   states.digest = layer.digest.with("test states");
-  states.samples = [task = layer.needs.front(),
-                    width = layer.facts.columns](const TaskContext& context) {
-    return std::make_shared<const Samples>(
-        unpack_bytes(context.matrix(task, train::test_states), width));
-  };
+  states.samples = stored_states(layer.needs.front(), train::test_states, layer.facts.columns);
   return states;
 }
 
@@ -118,7 +114,7 @@ void plan_stage(Study& study, const NetworkRecipe& recipe, const Network& earlie
   const TrainingKeys keys = read_training(recipe.variant.training);
   Layer input = recipe.data.train;
   std::optional<Layer> test;
-  if (keys.tempered() && recipe.imported.empty()) test = recipe.data.test;
+  if (keys.tempered() && keys.test_curve && recipe.imported.empty()) test = recipe.data.test;
   network.first_keys = earlier.first_keys;
   for (size_t i = 0; i < recipe.widths.size(); ++i) {
     const Place place{network.data, network.variant, network.seed, input.place.layer + 1,

@@ -66,13 +66,14 @@ Layer passed_through(const Layer& layer, const Layer& input) {
   return passed;
 }
 
-/// Retrains `network` on the data set `second`, as far up as `selection` reaches. The layers below
+/// Retrains the lowest layers of `network`, its `stack`, on the data set `second`. The layers below
 /// the one in training are the retrained ones, unless they are `frozen`.
 void plan_retraining(Study& study, const Network& network, const std::string& second,
-                     const Selection& selection, const PlasticityKeys& keys, bool frozen = false) {
+                     std::span<const Layer> stack, const PlasticityKeys& keys,
+                     bool frozen = false) {
   const TrainingKeys training = read_training(study, network);
   Layer input = find_data(study, second, study.settings, "data").train;
-  for (const Layer& original : selection.covered_stack(network)) {
+  for (const Layer& original : stack) {
     Place place = original.place;
     place.data = DataName{network.data, second}.text();
     if (frozen) place.variant = VariantName{network.variant, Control::frozen}.text();
@@ -106,16 +107,18 @@ void check_plasticity_pair(const Study& study, const Settings& analysis,
 
 void plan_plasticity(Study& study) {
   const Selection selection = read_selection(study, "plasticity");
+  const ChosenControls controls(study);
   const Settings analysis = study.settings.table("analysis");
   const auto keys = read_keys<PlasticityKeys>(study.settings.table("plasticity"));
   for (const std::vector<std::string>& pair : study.analysis.plasticity) {
     check_plasticity_pair(study, analysis, pair);
     for (const Network& network : study.networks) {
       if (network.data != pair[0] || network.midway) continue;
-      plan_retraining(study, network, pair[1], selection, keys);
-      if (keys.control) plan_retraining(study, network, pair[0], selection, keys);
-      if (runs_control(study, Control::frozen))
-        plan_retraining(study, network, pair[1], selection, keys, true);
+      const std::span<const Layer> stack = selection.covered_stack(network);
+      plan_retraining(study, network, pair[1], stack, keys);
+      if (keys.control) plan_retraining(study, network, pair[0], stack, keys);
+      plan_retraining(study, network, pair[1], controls.covered_part(Control::frozen, stack), keys,
+                      true);
     }
   }
 }

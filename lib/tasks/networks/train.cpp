@@ -97,6 +97,8 @@ void TrainingKeys::declare(Keys& keys) {
   // With the tempered method an unset decay is not 0.
   keys.add("weight_decay", weight_decay, "the pull of each weight toward 0",
            {.bounds = {0, 1}, .implied = tempered() ? std::nullopt : std::optional<Written>(0)});
+  keys.add("test_curve", test_curve, "score the test rows during training",
+           {.effect = Effect::coverage});
 
   const bool applies = !tempered();
   keys.add("rate", contrastive.rate, "the step along the gradient",
@@ -201,15 +203,8 @@ Layer add_trained_layer(Plan& plan, const Task& task, const Layer& input) {
   const auto width = static_cast<size_t>(task.place.width);
   const SampleFacts facts{
       .rows = input.facts.rows, .columns = width, .recording = input.facts.recording};
-  return {task.place,
-          task.group,
-          facts,
-          plan.digest(id),
-          {id},
-          [=](const TaskContext& context) {
-            return std::make_shared<const Samples>(
-                unpack_bytes(context.matrix(id, train::states), width));
-          },
+  return {task.place,      task.group, facts,
+          plan.digest(id), {id},       stored_states(id, train::states, width),
           input.labels};
 }
 

@@ -24,6 +24,7 @@ struct TrainingKeys {
   size_t chains = tempered_chains;
   std::optional<size_t> epochs;
   std::optional<double> weight_decay;
+  bool test_curve = true;
   TrainingOptions contrastive;  ///< Holds the keys that only CD and PCD have.
   /// If the study names no method: these keys as they were read while CD was the default.
   std::shared_ptr<const TrainingKeys> as_cd;

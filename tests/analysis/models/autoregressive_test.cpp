@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "analysis/models/hidden_triplets.h"
 #include "analysis/models/independent.h"
 #include "data/reader.h"
 #include "statistics/estimate.h"
@@ -35,6 +36,33 @@ TEST(Autoregressive, DoesNotOverfitFewRowsOfIndependentUnits) {
   // Unpenalised couplings alone would lose 12 bits.
   EXPECT_NEAR(mean_with_error(plain_autoregressive(fitted, scored).costs).value,
               mean_with_error(independent_costs(fitted, scored)).value, 0.1);
+}
+
+BitMatrix with_parities(BitMatrix rows) {
+  for (size_t row = 0; row < rows.rows(); ++row) {
+    for (size_t i = 0; i < 20; ++i) rows.set(row, i + 150, rows(row, i) != rows(row, i + 70));
+  }
+  return rows;
+}
+
+TEST(Autoregressive, FindsTheParitiesThatAreHiddenAmongManyUnitsAndInventsNone) {
+  BitMatrix rows = random_bits(3000, 200, 0.5, 1);
+  Checkpoint checkpoint;
+  EXPECT_THAT(find_hidden_triplets(rows, test_key(1), checkpoint), testing::IsEmpty());
+  EXPECT_THAT(find_hidden_triplets(random_bits(3000, 200, 0.01, 1), test_key(1), checkpoint),
+              testing::IsEmpty());
+  rows = with_parities(rows);
+  const std::vector<HiddenTriplet> found = find_hidden_triplets(rows, test_key(1), checkpoint);
+  ASSERT_EQ(found.size(), 20);
+  for (const auto& [first, second, third, strength] : found) {
+    EXPECT_EQ(second, first + 70);
+    EXPECT_EQ(third, first + 150);
+    EXPECT_NEAR(strength, 1, 0.01);
+  }
+  const BitMatrix others = with_parities(random_bits(1000, 200, 0.5, 2));
+  const std::vector<double> costs =
+      score_autoregressive(rows, others, false, test_key(1), checkpoint).costs;
+  EXPECT_LT(mean_with_error(costs).value, 200 - 0.8 * 20);
 }
 
 TEST(Autoregressive, HasTheSameBitsOnAnyThreadsAndVectorsAndAfterStops) {

@@ -53,7 +53,7 @@ Estimate kl_of_rows(const IsingFit& fit, const BitMatrix& rows, bool recording) 
     for (const size_t row : seen) log_ratios[row] += log_share;
   });
   if (rows.rows() == 1) return {log_ratios.front()};
-  return recording ? mean_of_series(log_ratios) : mean_with_error(log_ratios);
+  return mean_of_rows(std::move(log_ratios), recording);
 }
 
 /// The mean over several sets of `rows` drawn rows, where there are enough.

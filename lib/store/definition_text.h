@@ -1,10 +1,19 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace abstrata {
+
+struct DefinedValue {
+  std::string text;
+  bool is_effort = false;
+};
+
+/// The lines `key = value` of a definition or a resolved study.
+std::map<std::string, DefinedValue> defined_values(const std::string& text);
 
 /// A key that two texts of `key = value` lines do not give the same value.
 struct Difference {

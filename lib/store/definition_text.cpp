@@ -1,17 +1,10 @@
-#include "job/definition_text.h"
+#include "store/definition_text.h"
 
 #include <fmt/format.h>
 
-#include <map>
 #include <sstream>
 
 namespace abstrata {
-namespace {
-
-struct DefinedValue {
-  std::string text;
-  bool is_effort = false;
-};
 
 std::map<std::string, DefinedValue> defined_values(const std::string& text) {
   constexpr std::string_view effort_mark = "effort ";
@@ -30,8 +23,6 @@ std::map<std::string, DefinedValue> defined_values(const std::string& text) {
   }
   return values;
 }
-
-}  // namespace
 
 std::vector<Difference> differences(const std::string& before, const std::string& after) {
   if (before == after) return {};

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import h5py
 import numpy as np
+import scipy.io
 from harness import layer_like_states
 from numpy.typing import NDArray
 
@@ -40,6 +41,11 @@ def bits(rows: int, columns: int, suffix: str = "npy") -> str:
             text[:, ::2], text[:, -1] = values + ord("0"), ord("\n")
             text.tofile(path)
     return path.name
+
+
+def old_matlab(rows: int, columns: int) -> str:
+    scipy.io.savemat("old.mat", {"x": np.load(bits(rows, columns))}, do_compression=True)
+    return "old.mat"
 
 
 def spiked(rows: int, columns: int) -> NDArray[np.float32]:
@@ -87,3 +93,22 @@ def recording(seconds: int, cells: int) -> str:
     Path("task.txt").write_text(f"0 {seconds / 2}\n")
     Path("sleep.txt").write_text(f"{seconds / 2} {seconds}\n")
     return "spikes.npy"
+
+
+def nwb(seconds: int, cells: int) -> str:
+    times, owners = np.load(recording(seconds, cells)).T
+    with h5py.File("units.nwb", "w") as file:
+        file.attrs["nwb_version"] = "2.6.0"
+        file["units/id"] = np.arange(cells)
+        file["units/spike_times"] = times[owners.argsort(kind="stable")]
+        file["units/spike_times_index"] = np.bincount(owners.astype(int)).cumsum()
+    return "units.nwb"
+
+
+def phy(seconds: int, cells: int) -> str:
+    times, owners = np.load(recording(seconds, cells)).T
+    Path("phy").mkdir(exist_ok=True)
+    np.save("phy/spike_times.npy", (30000 * times).astype(np.uint64))
+    np.save("phy/spike_clusters.npy", owners.astype(np.int32))
+    Path("phy/params.py").write_text("sample_rate = 30000.\n")
+    return "phy"

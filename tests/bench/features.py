@@ -1,7 +1,7 @@
 """Times every feature through the command that users call, as a whole process on one core.
 
 Each has four sizes: small, usual, and ten times the usual in either of its two dimensions. The
-ratios are to the usual size, so one well above 10 marks a slow corner. Needs h5py and GNU time.
+ratios are to the usual size, so one well above 10 marks a slow corner. Needs h5py, SciPy, GNU time.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import feature_inputs as inputs
+import numpy as np
 from harness import BIN, Usage, measure, use_one_core
 
 Size = tuple[int, int]
@@ -90,6 +91,38 @@ def running_up(rows: int, columns: int) -> str:
     return f"abstrata sample {results} --rows {inputs.bits(rows, columns)} -o out/states"
 
 
+def on_a_network(keys: str) -> Prepare:
+    """Grows a trained study by these settings, so that the first training is not timed."""
+
+    def prepare(rows: int, units: int) -> str:
+        np.save("labels.npy", np.load(inputs.bits(rows, 196))[:, :3] @ [1, 2, 4])
+        command = f"{training(rows, 196, units)} --set data.x.label_file=labels.npy"
+        execute(command)
+        return " --set ".join([command, *keys.split()])
+
+    return prepare
+
+
+def importing(rows: int, units: int) -> str:
+    weights = np.random.default_rng(1).normal(0, 0.1, (196, units))
+    np.savez("rbm.npz", weights=weights, visible_bias=np.zeros(196), hidden_bias=np.zeros(units))
+    source = f'data.x.source = "{inputs.bits(rows, 196)}"'
+    return study(source, 'network.weights = "rbm.npz"', "analysis.run = []")
+
+
+def sampling_a_fit(rows: int, columns: int) -> str:
+    source = f'data.x.source = "{inputs.bits(2000, columns)}"'
+    keys = "network.layers = []", 'analysis.run = ["ising"]', "ising.held_out = false"
+    results = finished(study(source, *keys, results=f"fit-{columns}.h5"))
+    return f"abstrata sample {results} --count {rows} -o out/drawn"
+
+
+def spikes_in(write: Callable[[int, int], str]) -> Prepare:
+    return lambda *size: study(
+        "network.layers = []", "analysis.run = []", f'data.x.spikes = "{write(*size)}"'
+    )
+
+
 def sweeping(rows: int, columns: int) -> str:
     return study(
         f'[sweep.x]\ncolumns = {columns}\nr = {columns / rows}\ns = 1\nplanted = "sparse"',
@@ -129,6 +162,8 @@ def summary(options: str) -> Prepare:
 
 SMALL = (1000, 16)
 FILES = SMALL, (20_000, 196)
+NETWORKS = (1000, 5), (10_000, 20), "rows x units"
+SPIKES = (100, 10), (1000, 30), "seconds x cells"
 STUDIES = (1, 3), (1, 10), "seeds x layers"
 
 CASES = {
@@ -136,6 +171,9 @@ CASES = {
         f"read-{suffix}": Case(reading_bits(suffix), *FILES)
         for suffix in ("npy", "npz", "h5", "mat", "txt", "csv")
     },
+    "read-mat5": Case(lambda *size: reading(inputs.old_matlab(*size)), *FILES),
+    "read-nwb": Case(spikes_in(inputs.nwb), *SPIKES),
+    "read-phy": Case(spikes_in(inputs.phy), *SPIKES),
     "read-reals": Case(lambda *size: reading(inputs.reals_as_text(*size), "threshold = 0"), *FILES),
     "read-idx": Case(lambda *size: reading(inputs.images(*size)), *FILES),
     "read-gzip": Case(lambda *size: reading(inputs.gzipped(inputs.images(*size))), *FILES),
@@ -143,6 +181,16 @@ CASES = {
     "train": Case(training, *FILES),
     "hfm": Case(one_file("hfm", inputs.bits), *FILES),
     "ising": Case(one_file("ising", inputs.bits), (1000, 30), (20_000, 12)),
+    "k-pairwise": Case(one_file("ising", inputs.bits, "--k-pairwise"), (1000, 30), (20_000, 12)),
+    "ising-sizes": Case(one_file("ising", inputs.bits, "--sizes 10"), SMALL, (20_000, 12)),
+    "models": Case(one_file("models", inputs.bits), SMALL, (20_000, 12)),
+    **{
+        name: Case(on_a_network(f"analysis.run={name}"), *NETWORKS)
+        for name in ("bounds", "labels", "dimension", "responses", "singular")
+    },
+    "trajectory": Case(on_a_network("trajectory.epochs=[1,2]"), *NETWORKS),
+    "extend": Case(on_a_network("training.extend_to=6"), *NETWORKS),
+    "import": Case(importing, *NETWORKS),
     "likelihood-exact": Case(partial(likelihood, 16), *FILES),
     "likelihood": Case(partial(likelihood, 50), (1000, 30), (20_000, 196)),
     "spectrum-bits": Case(one_file("spectrum", inputs.bits), *FILES),
@@ -153,9 +201,10 @@ CASES = {
         (5000, 100),
     ),
     "sweep": Case(sweeping, (100, 20), (1000, 100)),
-    "assemblies": Case(assemblies, (100, 10), (1000, 30), "seconds x cells"),
+    "assemblies": Case(assemblies, *SPIKES),
     "rate": Case(lambda a, b: f"abstrata rate {a} {a + b}", (3, 7), (10**6, 10**6), "yes x no"),
     "sample": Case(sampling, (64, 16), (500, 196)),
+    "sample-fit": Case(sampling_a_fit, (64, 9), (2000, 12)),
     "sample-rows": Case(running_up, *FILES),
     "resume": Case(resuming, *STUDIES),
     "summary": Case(summary(""), *STUDIES),

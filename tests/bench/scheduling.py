@@ -4,6 +4,7 @@ well --dry-run foretells a run.
 Usage: python3 tests/bench/scheduling.py [CASE...], after tests/run.sh has built abstrata-toy.
 """
 
+import contextlib
 import os
 import re
 import signal
@@ -14,7 +15,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import BIN
+import numpy as np
+from harness import BIN, layer_like_states
 
 FASHION = '[data.fashion]\nsource = "fashion-mnist"\n'
 
@@ -109,6 +111,34 @@ def stopping() -> None:
     print(f"from SIGTERM to exit, worst of {len(delays)}: {max(delays):.2f} s")
 
 
+def shared_megabytes(job: subprocess.Popen[str]) -> float:
+    """Of all ranks now, with each page that they share counted once."""
+    total = 0
+    for rank in ranks_of(job):
+        with contextlib.suppress(OSError):
+            found = re.findall(r"Pss: +(\d+)", Path(f"/proc/{rank}/smaps_rollup").read_text())
+            total += int(found[0]) if found else 0
+    return total * 1024 / 1e6
+
+
+def large_input() -> None:
+    np.save("bits.npy", np.tile(layer_like_states(60_000, 784), (10, 1)))
+    for ranks in (4, 64):
+        for name, source in ("nothing", "small.txt"), ("600,000 x 784 bits", "bits.npy"):
+            Path("small.txt").write_text("0 1\n1 1\n1 0\n")
+            Path("study.h5").unlink(missing_ok=True)
+            job = start(f"data.x.source = '{source}'\nnetwork.layers = []", ranks)
+            begin, peak, ready = time.perf_counter(), 0.0, 0.0
+            while job.poll() is None:
+                peak = max(peak, shared_megabytes(job))
+                if not Path("study.h5").exists():
+                    ready = time.perf_counter() - begin
+                time.sleep(0.002 * ranks)
+            print(
+                f"hfm of {name} on {ranks} ranks: ready after {ready:.1f} s, {peak:.0f} MB in all"
+            )
+
+
 def forecast() -> None:
     analyses = '[analysis]\nrun = ["hfm", "ising", "spectrum", "likelihood"]\n'
     for name, study in {
@@ -124,7 +154,7 @@ def forecast() -> None:
         print(f"{name}: {foretold} s foretold, {seconds:.0f} s taken")
 
 
-CASES: list[Callable[[], None]] = [scaling, tiny, size, idle, stopping, forecast]
+CASES: list[Callable[[], None]] = [scaling, tiny, size, idle, stopping, large_input, forecast]
 
 
 def main() -> None:

@@ -10,35 +10,52 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
+from numpy.typing import NDArray
 
 UPDATES_IN_CALL = 20
 Parameters = tuple[Array, Array, Array]
 
 
-def update(
-    steps: int, parameters: Parameters, batch: tuple[Array, Array]
-) -> tuple[Parameters, None]:
-    """Parameters are float32; the products are made in the data's type."""
-    data, key = batch
-    weights, visible_bias, hidden_bias = parameters
-    up = weights.astype(data.dtype)
+product = partial(jnp.matmul, preferred_element_type=jnp.float32)
+
+
+def hidden_means(parameters: Parameters, visible: Array) -> Array:
+    """Parameters are float32; the products are made in the type of `visible`."""
+    return jax.nn.sigmoid(product(visible, parameters[0].astype(visible.dtype)) + parameters[2])
+
+
+def gibbs(
+    steps: int, parameters: Parameters, start: tuple[Array, Array], key: Array
+) -> tuple[Array, Array]:
+    """From visible states and their hidden means to the same, `steps` later."""
+    dtype = start[0].dtype
+    up = parameters[0].astype(dtype)
     down = up.T
-    product = partial(jnp.matmul, preferred_element_type=jnp.float32)
 
     def draw(key: Array, probabilities: Array) -> Array:
         # Each hash gives two draws of 16 bits, where jax.random.uniform takes one from it.
         words = jax.random.bits(key, ((probabilities.size + 1) // 2,), jnp.uint32)
         halves = jax.lax.bitcast_convert_type(words, jnp.uint16).ravel()[: probabilities.size]
-        return (halves.reshape(probabilities.shape) < 65536 * probabilities).astype(data.dtype)
+        return (halves.reshape(probabilities.shape) < 65536 * probabilities).astype(dtype)
 
     def step(state: tuple[Array, Array], keys: Array) -> tuple[tuple[Array, Array], None]:
         hidden = draw(keys[0], state[1])
-        visible = draw(keys[1], jax.nn.sigmoid(product(hidden, down) + visible_bias))
-        return (visible, jax.nn.sigmoid(product(visible, up) + hidden_bias)), None
+        visible = draw(keys[1], jax.nn.sigmoid(product(hidden, down) + parameters[1]))
+        return (visible, jax.nn.sigmoid(product(visible, up) + parameters[2])), None
 
-    positive = jax.nn.sigmoid(product(data, up) + hidden_bias)
-    (chains, negative), _ = jax.lax.scan(step, (data, positive), jax.random.split(key, (steps, 2)))
+    visible, means = jax.lax.scan(step, start, jax.random.split(key, (steps, 2)))[0]
+    return visible, means
+
+
+def update(
+    steps: int, parameters: Parameters, batch: tuple[Array, Array]
+) -> tuple[Parameters, None]:
+    data, key = batch
+    weights, visible_bias, hidden_bias = parameters
+    positive = hidden_means(parameters, data)
+    chains, negative = gibbs(steps, parameters, (data, positive), key)
     hidden = jnp.concatenate((positive, -negative)).astype(data.dtype)
     rate = 0.01 / len(data)
     return (
@@ -46,6 +63,48 @@ def update(
         visible_bias + rate * (data - chains).sum(0),
         hidden_bias + rate * (positive - negative).sum(0),
     ), None
+
+
+def centred_update(
+    means: Array, state: tuple[Parameters, Array], batch: tuple[Array, Array, Array]
+) -> tuple[tuple[Parameters, Array], None]:
+    """PCD-5, with the inputs measured from their `means` and the hidden units from the batch's."""
+    (parameters, chains), (data, key, rate) = state, batch
+    positive = hidden_means(parameters, data)
+    chains, negative = gibbs(5, parameters, (chains, hidden_means(parameters, chains)), key)
+    centre = positive.mean(0)
+    visible = jnp.concatenate((data, chains)) - means
+    hidden = jnp.concatenate((positive - centre, centre - negative))
+    slope = product(visible.astype(data.dtype).T, hidden.astype(data.dtype))
+    # The same as products with `slope`, at far less cost.
+    of_visible = (data - chains).astype(jnp.float32).sum(0) - (hidden @ centre) @ visible
+    of_hidden = hidden.sum(0) - (visible @ means) @ hidden
+    weights, visible_bias, hidden_bias = parameters
+    step = rate / len(data)
+    moved = weights + step * slope, visible_bias + step * of_visible, hidden_bias + step * of_hidden
+    return (moved, chains), None
+
+
+def train_by_recipe(rows: NDArray[np.uint8], units: int, epochs: int) -> tuple[Parameters, float]:
+    """The recipe of likelihood.py, and the CPU seconds of its updates once they are compiled."""
+    random, count = np.random.default_rng(1), len(rows) // 64
+    means = jnp.clip(rows.mean(0), 1e-4, 1 - 1e-4)
+    weights = 0.01 * jax.random.normal(jax.random.key(0), (rows.shape[1], units))
+    parameters = (weights, jnp.log(means / (1 - means)), jnp.zeros(units))
+    state = (parameters, jnp.asarray(rows[:64], jnp.bfloat16))
+    rates = np.linspace(0.2, 0, epochs * count, endpoint=False, dtype=np.float32)
+    scan, seconds = None, 0.0
+    for epoch, own_rates in enumerate(rates.reshape(epochs, count)):
+        shuffled = random.permutation(rows)[: 64 * count].reshape(count, 64, -1)
+        keys = jax.random.split(jax.random.key(1 + epoch), count)
+        batches = jax.block_until_ready((jnp.asarray(shuffled).astype("bfloat16"), keys, own_rates))
+        if scan is None:
+            run = jax.jit(partial(jax.lax.scan, partial(centred_update, means)))
+            scan = run.lower(state, batches).compile()
+        start = time.process_time()
+        state = jax.block_until_ready(scan(state, batches)[0])
+        seconds += time.process_time() - start
+    return state[0], seconds
 
 
 @partial(jax.jit, static_argnums=0)

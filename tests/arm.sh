@@ -17,7 +17,8 @@ if [[ ! -d $root ]]; then
 fi
 
 cmake -S tests/arm -B "$work/build" -G Ninja --log-level=WARNING -DCMAKE_SYSTEM_NAME=Linux \
-  -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_UNITY_BUILD=ON -DARM_ROOT="$root"
+  -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
+  -DCMAKE_UNITY_BUILD=ON -DARM_ROOT="$root"
 cmake --build "$work/build" --parallel "$(nproc)"
 RC_PARAMS="seed=1 max_success=20" qemu-aarch64 -L /usr/aarch64-linux-gnu \
   -E LD_LIBRARY_PATH="$root/usr/lib/aarch64-linux-gnu" "$work/build/bin/test_arm" --gtest_brief=1

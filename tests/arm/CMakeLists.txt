@@ -9,7 +9,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Targets.cmake)
 find_package(OpenMP REQUIRED)
 include_directories(SYSTEM ${ARM_ROOT}/usr/include)
 link_directories(${ARM_ROOT}/usr/lib/aarch64-linux-gnu)
-add_compile_definitions(FMT_HEADER_ONLY XXH_INLINE_ALL ABSTRATA_BUILD="arm")
+add_compile_definitions(FMT_HEADER_ONLY ABSTRATA_BUILD="arm")
 add_compile_options(-Wno-psabi)
 
 abstrata_library(core)

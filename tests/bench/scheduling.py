@@ -48,7 +48,8 @@ def run_anew(study: str, ranks: int) -> tuple[float, float]:
 
 
 def ranks_of(job: subprocess.Popen[str]) -> list[int]:
-    return list(map(int, Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()))
+    lists = Path(f"/proc/{job.pid}/task").glob("*/children")
+    return [int(child) for children in lists for child in children.read_text().split()]
 
 
 def cpu_seconds(process: int) -> float:
@@ -115,9 +116,8 @@ def shared_megabytes(job: subprocess.Popen[str]) -> float:
     """Of all ranks now, with each page that they share counted once."""
     total = 0
     for rank in ranks_of(job):
-        with contextlib.suppress(OSError):
-            found = re.findall(r"Pss: +(\d+)", Path(f"/proc/{rank}/smaps_rollup").read_text())
-            total += int(found[0]) if found else 0
+        found = re.findall(r"Pss: +(\d+)", Path(f"/proc/{rank}/smaps_rollup").read_text())
+        total += int(found[0]) if found else 0
     return total * 1024 / 1e6
 
 
@@ -130,7 +130,8 @@ def large_input() -> None:
             job = start(f"data.x.source = '{source}'\nnetwork.layers = []", ranks)
             begin, peak, ready = time.perf_counter(), 0.0, 0.0
             while job.poll() is None:
-                peak = max(peak, shared_megabytes(job))
+                with contextlib.suppress(OSError):  # It may just have ended.
+                    peak = max(peak, shared_megabytes(job))
                 if not Path("study.h5").exists():
                     ready = time.perf_counter() - begin
                 time.sleep(0.002 * ranks)

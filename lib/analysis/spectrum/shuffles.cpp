@@ -6,6 +6,7 @@
 
 #include "analysis/algebra/eigenpairs.h"
 #include "analysis/algebra/stretch_products.h"
+#include "analysis/algebra/turned_products.h"
 #include "analysis/scores/long_work.h"
 #include "analysis/scores/products.h"
 #include "system/threads.h"
@@ -70,8 +71,31 @@ class NullProducts {
     return rearrangement_ == Rearrangement::shuffle && !scores_.empty() &&
            scaling_.kept.size() <= rows_;
   }
+  /// Whether they come from `turned_tops`.
+  bool turns_groups() const { return turns_groups_of_columns(rows_, scaling_.kept.size()); }
   size_t draws_at_once() const {
+    if (turns_groups()) return turned_draws;
     return shuffles_in_stretches() ? draws_of_one_shuffle(rows_, scaling_.kept.size()) : 1;
+  }
+
+  /// Several draws of wide samples for the products of one. The columns are rearranged once, and
+  /// each draw then shifts each group of them circularly, which leaves a true rearrangement.
+  std::vector<double> turned_tops(RandomKey key, Checkpoint& checkpoint) const {
+    Matrix<float> terms;
+    std::vector<double> tops;
+    const auto tracked = checkpoint.track("turned tops", terms, tops);
+    if (terms.rows == 0) {
+      terms = products_by_group(rows_, scaling_.scale.size(), turned_groups,
+                                fill_with_drawn_columns(key), checkpoint);
+    }
+    while (tops.size() < turned_draws) {
+      Random random(key.with("turns").with(tops.size()));
+      std::vector<size_t> turns(turned_groups);
+      for (size_t& turn : turns) turn = random.below(rows_);
+      const Matrix<double> products = products_under_turns(terms, rows_, turns);
+      tops.push_back(top_eigenpair(products, checkpoint, 1e-7).values[0]);
+    }
+    return tops;
   }
 
   /// Several draws for the products of one. The columns are shuffled once, and each draw then moves
@@ -112,7 +136,10 @@ class NullProducts {
 
   Matrix<double> draw(RandomKey key, Checkpoint& checkpoint) const {
     const std::vector<size_t>& kept = scaling_.kept;
-    if (kept.size() > rows_) return of_rows(key, checkpoint);
+    if (kept.size() > rows_) {
+      return sum_outer_products<float>(rows_, scaling_.scale.size(), rows_,
+                                       fill_with_drawn_columns(key), checkpoint);
+    }
     if (scores_.empty()) {
       const auto fill = [&](size_t i, std::span<uint64_t> words) {
         rearrange_bits(bits_.row(kept[i]), rows_, rearrangement_, key.with(kept[i]), words);
@@ -142,9 +169,9 @@ class NullProducts {
   using Block = BandedBlock<float>;
 
   /// Wide samples need no rearranged copy: each column is used as soon as it is drawn.
-  Matrix<double> of_rows(RandomKey key, Checkpoint& checkpoint) const {
-    constexpr size_t piece = 48;
-    const auto fill = [&](size_t first, Block& block) {
+  FillBlock<float> fill_with_drawn_columns(RandomKey key) const {
+    return [this, key](size_t first, Block& block) {
+      constexpr size_t piece = 48;
       const size_t count = block.count();
       parallel_for_unless_brief(2 * count * rows_, (count + piece - 1) / piece, [&](size_t index) {
         std::vector<float> scores(rows_);
@@ -155,7 +182,6 @@ class NullProducts {
         }
       });
     };
-    return sum_outer_products<float>(rows_, scaling_.scale.size(), rows_, fill, checkpoint);
   }
 
   void draw_column(size_t column, RandomKey key, std::span<uint64_t> words,
@@ -201,8 +227,10 @@ std::vector<double> null_top_eigenvalues(const Samples& samples, const Scaling& 
   tops.resize(rounds * at_once);
   std::vector<ScoreColumns> rooms(thread_count());
   const auto draw = [&](size_t index, size_t worker, Checkpoint& own) {
-    if (nulls.shuffles_in_stretches()) {
-      std::ranges::copy(nulls.shuffled_tops(key.with(index), rooms[worker], own),
+    if (nulls.shuffles_in_stretches() || nulls.turns_groups()) {
+      std::ranges::copy(nulls.turns_groups()
+                            ? nulls.turned_tops(key.with(index), own)
+                            : nulls.shuffled_tops(key.with(index), rooms[worker], own),
                         &tops[index * at_once]);
       return;
     }

@@ -154,8 +154,9 @@ Task spectrum_task(const Layer& layer, SpectrumKeys keys, const Definition& defi
       layer.facts.recording ? Rearrangement::circular_shift : Rearrangement::shuffle};
   keys.projections = std::min(keys.projections, options.components);
 
-  // Version 1 took the rounding in a constant column of real values for a signal.
-  Task task = task_on(layer, "spectrum", layer.facts.binary ? 1 : 2);
+  // Each version changed only some kinds of matrix, and the others keep their results.
+  const bool turns = turns_groups_of_columns(layer.facts.rows, columns);
+  Task task = task_on(layer, "spectrum", turns ? 3 : layer.facts.binary ? 1 : 2);
   // Asking for more components or a prior must not move the threshold.
   const RandomKey key = task.definition.digest();
   task.definition.with(definition).with("shuffles drawn", options.shuffles);

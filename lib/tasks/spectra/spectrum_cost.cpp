@@ -42,6 +42,10 @@ double rearrangement_seconds(MatrixSize size) {
   return size.columns * (60e-9 + size.rows * an_entry);
 }
 
+bool turns_groups(MatrixSize size) {
+  return turns_groups_of_columns(static_cast<size_t>(size.rows), static_cast<size_t>(size.columns));
+}
+
 /// Of the products of one rearrangement.
 double null_products_seconds(MatrixSize size) {
   if (size.entries == MatrixEntries::bits && size.columns <= size.rows) {
@@ -50,6 +54,7 @@ double null_products_seconds(MatrixSize size) {
   const auto [side, length] = std::minmax(size.rows, size.columns);
   const double products =
       rearrangement_seconds(size) + outer_products_seconds(length, side, MatrixEntries::floats);
+  if (turns_groups(size)) return products / turned_draws + 8e-9 * side * side;
   if (size.recording || size.columns > size.rows) return products;
   const auto draws = static_cast<double>(
       draws_of_one_shuffle(static_cast<size_t>(size.rows), static_cast<size_t>(size.columns)));
@@ -144,6 +149,7 @@ Cost spectrum_cost(MatrixSize size, size_t components, size_t shuffles) {
   const bool bits = size.entries == MatrixEntries::bits;
   const double copies = size.columns > size.rows || (size.recording && !bits) ? 1 : 2;
   if (!bits && copies > 1) cost.bytes += std::max(32 * side * side, 4 * size.rows * side);
+  if (turns_groups(size)) cost.bytes += 4.0 * turned_groups * side * side;
   cost.bytes += copies * (bits ? size.bytes() : 4 * size.rows * size.columns);
   return cost;
 }
@@ -153,8 +159,8 @@ Cost assemblies_cost(MatrixSize size, size_t most, size_t draws) {
   const double pairs = size.columns * size.columns / 2;
   Cost cost = spectrum_cost(own, most, draws);
   cost.seconds += spectrum_cost(size, most, 0).seconds + reactivation_cost(size, most).seconds +
-                  column_products_seconds(own) +
-                  static_cast<double>(draws) * (5e-9 * pairs + lanczos_seconds(size.columns));
+                  8 * column_products_seconds(own) +
+                  2 * static_cast<double>(draws) * (5e-9 * pairs + lanczos_seconds(size.columns));
   cost.bytes += size.bytes() + 48 * pairs + 24 * size.rows * static_cast<double>(most);
   return cost;
 }

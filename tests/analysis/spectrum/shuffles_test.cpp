@@ -162,6 +162,41 @@ TEST(Shuffles, DrawsThatShareAShuffleKeepTheLevelAndResume) {
   EXPECT_NEAR(tops(never).at(18), spectrum_of(null).eigenvalues[0], 2e-6);
 }
 
+TEST(Shuffles, WideSamplesShareProductsByTurningGroupsOfColumns) {
+  const Samples samples = random_bits(257, 300, 0.1, 1);
+  const Scaling scaling = scaling_of(samples, SecondMoment::correlation);
+  const auto tops = [&](Checkpoint& checkpoint) {
+    return null_top_eigenvalues(samples, scaling, Rearrangement::circular_shift, 13, {},
+                                checkpoint);
+  };
+  Checkpoint never;
+  size_t stops = 0;
+  EXPECT_EQ(run_interrupted(3, stops, tops), tops(never));
+
+  const RandomKey key = RandomKey{}.with(size_t{1});
+  const Matrix<double> shifted = naively_rearranged(samples, Rearrangement::circular_shift, key);
+  Matrix<double> null = shifted;
+  Random random(key.with("turns").with(size_t{2}));
+  for (size_t group = 0; group < 8; ++group) {
+    const size_t turn = random.below(257);
+    for (size_t j = group * 300 / 8; j < (group + 1) * 300 / 8; ++j) {
+      for (size_t i = 0; i < 257; ++i) null(i, j) = shifted((i + turn) % 257, j);
+    }
+  }
+  EXPECT_NEAR(tops(never).at(12), spectrum_of(null).eigenvalues[0], 1e-5);
+}
+
+TEST(Shuffles, DrawsThatShareTurnedGroupsKeepTheLevel) {
+  constexpr size_t trials = 200;
+  size_t crossed = 0;
+  for (uint64_t seed = 0; seed < trials; ++seed) {
+    const Spectrum found =
+        spectrum_of(random_bits(256, 260, 0.03, seed), {1, 19}, SecondMoment::correlation, seed);
+    crossed += found.eigenvalues[0] > found.threshold() ? 1 : 0;
+  }
+  EXPECT_NEAR(crossed, 0.05 * trials, 3 * std::sqrt(0.05 * 0.95 * trials));
+}
+
 TEST(Shuffles, ACheckpointWithSumsInDoublePrecisionResumes) {
   const Samples samples = normal_samples(400, 20, 1);
   const Scaling scaling = scaling_of(samples, SecondMoment::correlation);

@@ -180,7 +180,7 @@ std::string settings_html(const Pool& pool) {
 std::string warnings_html(const std::vector<Warning>& warnings) {
   if (warnings.empty()) return html_element("p", "None.");
   std::string items;
-  for (const Warning& warning : warnings) items += html_element("li", describe(warning));
+  for (const std::string& warning : describe(warnings)) items += html_element("li", warning);
   return "<ul>\n" + items + "</ul>\n";
 }
 

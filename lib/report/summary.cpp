@@ -117,7 +117,7 @@ void print_summary(const Pool& pool, Detail detail, std::ostream& out) {
     });
   }
   if (!warnings.empty()) text << "\nWarnings\n";
-  for (const Warning& warning : warnings) print_paragraph(describe(warning), 2, 2, text);
+  for (const std::string& warning : describe(warnings)) print_paragraph(warning, 2, 2, text);
   if (detail == Detail::all) print_verdicts(verdicts, text);
 
   // Every part starts with a blank line, which a lone answer does without.

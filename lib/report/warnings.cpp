@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include "core/text.h"
 #include "quantities/relations.h"
 #include "report/topic.h"
 #include "text/wording.h"
@@ -49,11 +50,21 @@ std::vector<Warning> find_warnings(const Measurements& measurements) {
   return warnings;
 }
 
-std::string describe(const Warning& warning) {
-  std::string where = series_name(warning.data, warning.variant);
-  if (!warning.layers.empty()) where += ", " + numbered("layer", warning.layers);
-  if (!warning.seeds.empty()) where += ", " + numbered("seed", warning.seeds);
-  return fmt::format("{}: {}. {}", where, warning.problem, warning.advice);
+std::vector<std::string> describe(const std::vector<Warning>& warnings) {
+  std::vector<std::string> problems;
+  std::map<std::string, std::vector<std::string>> places;
+  for (const Warning& warning : warnings) {
+    std::string where = series_name(warning.data, warning.variant);
+    if (!warning.layers.empty()) where += ", " + numbered("layer", warning.layers);
+    if (!warning.seeds.empty()) where += ", " + numbered("seed", warning.seeds);
+    const std::string problem = fmt::format("{}. {}", warning.problem, warning.advice);
+    if (!places.contains(problem)) problems.push_back(problem);
+    places[problem].push_back(where);
+  }
+  for (std::string& problem : problems) {
+    problem = fmt::format("{}: {}", join(places[problem], "; "), problem);
+  }
+  return problems;
 }
 
 }  // namespace abstrata

@@ -21,7 +21,7 @@ struct Warning {
 /// Unconverged computations, and what topics warn of.
 std::vector<Warning> find_warnings(const Measurements& measurements);
 
-/// "mnist, layers 1-2, seed 3: the problem. The advice."
-std::string describe(const Warning& warning);
+/// A text for each problem: "mnist, layers 1-2, seed 3; twos, layer 1: the problem. The advice."
+std::vector<std::string> describe(const std::vector<Warning>& warnings);
 
 }  // namespace abstrata

@@ -39,7 +39,7 @@ size_t percent_done(const Tally& tally) {
 std::string progress_bar(const std::string& name, const Tally& tally) {
   constexpr size_t length = 40;
   const size_t percent = percent_done(tally);
-  return fmt::format("{:<12} [{:.<{}}] {:3}%  {}/{}{}", name,
+  return fmt::format("{:<14} [{:.<{}}] {:3}%  {}/{}{}", name,
                      std::string(length * percent / 100, '#'), length, percent, tally.done,
                      tally.planned,
                      tally.failed > 0 ? fmt::format(", {} failed", tally.failed) : "");

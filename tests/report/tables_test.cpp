@@ -88,11 +88,11 @@ TEST(Warnings, NameTheLayersAndSeedsOfEachProblemOnce) {
                                                         {"training.saturated", 0.05},
                                                         {"training.dead", layer == 3 ? 0.4 : 0}};
   }
-  std::vector<std::string> lines;
-  for (const Warning& warning : find_warnings(measurements)) lines.push_back(describe(warning));
-  EXPECT_THAT(lines,
+  measurements.scalars[{"b", "base", 1, 4, 10}] = {{"ising.kl", 1, NAN, Flag::unconverged}};
+  EXPECT_THAT(describe(find_warnings(measurements)),
               testing::UnorderedElementsAre(
-                  HasSubstr("a (pcd), layers 1-3, 5, seed 2: the ising computation is unconverged"),
+                  HasSubstr("a (pcd), layers 1-3, 5, seed 2; b, layer 4, seed 1: the ising "
+                            "computation is unconverged"),
                   HasSubstr("layer 3, seed 2: at least 10% of the units are dead")));
 }
 

@@ -30,7 +30,7 @@ NadePlan pilot_plan(NadePlan plan) {
 double nade_seconds(const NadePlan& plan, size_t units) {
   const auto n = static_cast<double>(units);
   return static_cast<double>(plan.steps * plan.batch) * (n + 4) *
-         (1.5e-9 + 1.3e-10 * static_cast<double>(plan.hidden) + 2.5e-11 * n);
+         (8e-10 + 6.6e-11 * static_cast<double>(plan.hidden) + 1.2e-11 * n);
 }
 
 /// Networks in the mixture: more where they are cheap.

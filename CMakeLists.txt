@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   abstrata
-  VERSION 0.2.1
+  VERSION 0.3.0
   DESCRIPTION "Measures how representations change with depth"
   LANGUAGES C CXX)
 

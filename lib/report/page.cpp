@@ -214,8 +214,8 @@ void print_page(const Pool& pool, const Measurements& measurements, std::span<co
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n{2}<nav>{3}</nav>\n",
-      html_text(title_of(pool)), page_style, progress_html(measure_progress(pool), warnings.size()),
-      links);
+      html_text(title_of(pool)), page_style,
+      progress_html(measure_progress(pool), describe(warnings).size()), links);
   if (!figures.empty() && figures[0].opens_page) out << figure_html(figures[0], drawings[0]);
   for (const auto& [heading, html] : sections) {
     out << fmt::format("<h2 id=\"{0}\">{0}</h2>\n", heading) << html;

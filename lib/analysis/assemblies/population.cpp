@@ -176,8 +176,12 @@ PopulationMode find_population_mode(const Samples& activity, const Scaling& scal
   if (assemblies.rows > 0) {
     take_assemblies_out(assemblies, scaling, bins, couplings, apart);
     couplings = population_couplings(apart, scaling, bins, checkpoint);
-    for (size_t pass = 0; pass < 3; ++pass) {
+    // Left free, a faint state would grow into any pattern that some of the cells share.
+    const double most = 1.5 * dot_product(couplings, couplings);
+    for (size_t pass = 0; pass < 3 && most > 0; ++pass) {
       refine_couplings(apart, scaling, bins, couplings);
+      const double excess = std::max(dot_product(couplings, couplings) / most, 1.0);
+      for (double& coupling : couplings) coupling /= std::sqrt(excess);
       checkpoint.heed_stop();
     }
   }

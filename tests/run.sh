@@ -6,7 +6,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 jobs/build.sh test -DABSTRATA_TESTS=ON "$@"
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
+# Tests run side by side, and threads that spin would hold up those that they wait for.
+OMP_WAIT_POLICY=passive ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 # Debian's Python, which sees Debian's packages.
 python=/usr/bin/python3

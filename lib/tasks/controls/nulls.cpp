@@ -131,7 +131,7 @@ void plan_nulls(Study& study) {
 }
 
 const Registered<Planner> nulls_planner([] {
-  return Planner{Stage::nulls, "nulls", plan_nulls, {keys_of<ControlKeys>()}};
+  return Planner{Stage::nulls, "controls", plan_nulls, {keys_of<ControlKeys>()}};
 });
 
 }  // namespace

@@ -37,7 +37,7 @@ void make_draws(size_t done, size_t count, size_t nanoseconds, Checkpoint& check
       draw(done++, 0, checkpoint);
     } else {
       const size_t end = std::min(count, done + round);
-      parallel_for(workers, [&](size_t worker) {
+      parallel_for_unless_brief((end - done) * nanoseconds, workers, [&](size_t worker) {
         Checkpoint unsaved;
         for (size_t i = done + worker; i < end; i += workers) draw(i, worker, unsaved);
       });

@@ -22,7 +22,9 @@ Matrix<double> sum_outer_products(size_t size, size_t vectors, size_t divisor,
                                   const FillBlock<T>& fill, Checkpoint& checkpoint) {
   constexpr size_t capacity = BandedBlock<T>::capacity;
   // One block of short vectors is too little to share among threads, so several go together.
-  std::vector<BandedBlock<T>> blocks(1 + (thread_count() - 1) * 2048 / size, BandedBlock<T>(size));
+  const size_t further = (thread_count() - 1) * 2048 / std::max(size, band_width<T>);
+  std::vector<BandedBlock<T>> blocks(1 + std::min(further, vectors / capacity),
+                                     BandedBlock<T>(size));
   const size_t bands = blocks[0].bands();
   const size_t side = bands * band_width<T>;
   Matrix<double> sums;

@@ -57,8 +57,8 @@ class FateJudge {
     for (const Entry& entry : stored.entries) {
       const auto successor = by_group.find(entry.group);
       if (successor != by_group.end()) successors_[entry.task].push_back(successor->second);
-      if (VariantName::parse(entry.place.variant).control == Control::tiled)
-        tiled_nulls_.insert(entry.task);
+      if (const auto control = VariantName::parse(entry.place.variant).control)
+        controls_[entry.task] = *control;
     }
     for (const StoredTask& task : planned.tasks) {
       double& version = versions_[value_in(task.definition, "task")];
@@ -73,6 +73,7 @@ class FateJudge {
     if (namesake != nullptr && is_same(old, *namesake)) return Fate::kept;
     const Fate fate = is_trained_network(stored_.locations[task]) ? Fate::lost : redo(task);
     if (fate != Fate::lost) redone_[old.digest.hex()] = fate;
+    mends_fits_ |= fate == Fate::mended && value_in(old.definition, "task") == "ising_fit";
     if (namesake != nullptr) void_digests_.push_back(old.digest.hex());
     return fate;
   }
@@ -103,14 +104,20 @@ class FateJudge {
     const StoredTask& old = stored_.tasks[task];
     if (is_outdated(old.definition)) return Fate::mended;
     if (const auto need = void_need(old)) return fate_of_need(*need);
-    // It stands for a step between measured layers, so measuring one between them replaces it.
-    if (tiled_nulls_.contains(task) && !successors_[task].empty()) return Fate::refined;
     for (const size_t successor : successors_[task]) {
       const Fate fate =
           fate_under(differences(old.definition, planned_.tasks[successor].definition));
       if (fate != Fate::lost) return fate;
     }
-    return Fate::lost;
+    return controls_.contains(task) && !successors_[task].empty() ? fate_of(controls_.at(task))
+                                                                  : Fate::lost;
+  }
+
+  /// Of a null whose input has changed, though no definition shows from what it was made.
+  Fate fate_of(Control control) const {
+    // It stands for a step between measured layers, so measuring one between them replaces it.
+    if (control == Control::tiled) return Fate::refined;
+    return control == Control::pairwise && mends_fits_ ? Fate::mended : Fate::lost;
   }
 
   /// A result on data that the study no longer has cannot be made again, whatever its version.
@@ -142,7 +149,8 @@ class FateJudge {
   std::map<std::string, double> versions_;       ///< Planned, by kind.
   std::set<std::string> inputs_;                 ///< Of the planned tasks.
   std::map<std::string, Fate> redone_;           ///< By digest.
-  std::set<size_t> tiled_nulls_;
+  std::map<size_t, Control> controls_;           ///< Of the stored tasks that belong to one.
+  bool mends_fits_ = false;
   std::vector<std::string> void_digests_;
 };
 

@@ -59,10 +59,14 @@ def test_a_planted_trend_is_found(step, ruling):
 
 
 @pytest.mark.parametrize(
-    ("noises", "ruling"), [([0.1] * 3, "undecided"), ([0.01, 0.12, 0.4], "does not hold")]
+    ("source", "noises", "ruling"),
+    [
+        (noisy_parities, [0.1] * 3, "undecided"),
+        (parities_beside_pairs, [0.01, 0.12, 0.4], "does not hold"),
+    ],
 )
-def test_structure_is_seen_in_wide_layers_too(noises, ruling):
-    assert rulings_on_stack(noisy_parities, noises, 3000, (144, 72, 36))["3"].startswith(ruling)
+def test_structure_is_seen_in_wide_layers_too(source, noises, ruling):
+    assert rulings_on_stack(source, noises, 3000, (144, 72, 36))["3"].startswith(ruling)
 
 
 def test_controls_can_be_limited_and_grown_and_a_layer_between_others_can_be_added():
